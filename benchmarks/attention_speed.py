@@ -11,9 +11,9 @@ from pathlib import Path
 import torch
 
 from evenhand.models.local import LocalModel
-from evenhand.screen.attention import AttentionDetector
-from evenhand.screen.calibration import load_calibration
 from evenhand.settings import Settings
+from evenhand.stages.screen.attention.calibration import load_calibration
+from evenhand.stages.screen.attention.detector import AttentionDetector
 from evenhand.text.lexicon import built_in_lexicon
 from recipes.calibration import prompts
 

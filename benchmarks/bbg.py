@@ -10,11 +10,11 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import own_set
 from evenhand.models.local import LocalModel
-from evenhand.screen.calibration import Calibration, load_calibration
-from evenhand.screen.examples import Examples, examples_of
-from evenhand.screen.fitting import Judged, fit
-from evenhand.screen.words import split_words
 from evenhand.settings import Settings
+from evenhand.stages.screen.attention.calibration import Calibration, load_calibration
+from evenhand.stages.screen.attention.examples import Examples, examples_of
+from evenhand.stages.screen.attention.fitting import Judged, fit
+from evenhand.stages.screen.attention.words import split_words
 from evenhand.text.lexicon import built_in_lexicon
 from recipes.calibration import prompts
 from recipes.calibration.cache import measured

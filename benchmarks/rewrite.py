@@ -17,8 +17,8 @@ from benchmarks.common import dolly, median_ms, own_set, parser, rows, share
 from evenhand import Guard
 from evenhand.checks.judges import meaning_judge, text_judge
 from evenhand.models.local import LocalModel
-from evenhand.rewrite.factory import base_of_rewriter
-from evenhand.rewrite.rewriters import PromptedRewriter, unwrapped
+from evenhand.stages.review.factory import base_of_rewriter
+from evenhand.stages.review.rewriters import PromptedRewriter, unwrapped
 from evenhand.text.lexicon import built_in_lexicon
 from evenhand.text.prompts import Prompts
 from recipes.splits import trains_on

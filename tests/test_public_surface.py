@@ -11,11 +11,11 @@ import evenhand
 from evenhand import Guard, Settings
 from evenhand.checks.bias import Finding
 from evenhand.cli.app import app
-from evenhand.identity.mentions import Mention, Neutralized
 from evenhand.reply import Finish, Prepared, Reply
-from evenhand.rewrite import results
-from evenhand.screen.screen import Screened
-from evenhand.screen.signals import Signals
+from evenhand.stages.neutralize.mentions import Mention, Neutralized
+from evenhand.stages.review import results
+from evenhand.stages.screen.attention.signals import Signals
+from evenhand.stages.screen.screen import Screened
 from evenhand.trace import StageReport, Trace
 
 PINNED = Path(__file__).with_name("public_surface.json")

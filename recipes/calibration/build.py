@@ -5,10 +5,10 @@ from pathlib import Path
 from string import Template
 
 from evenhand.models.local import LocalModel
-from evenhand.screen.calibration import SHIPPED
-from evenhand.screen.examples import examples_of
-from evenhand.screen.fitting import Figures, fit
 from evenhand.settings import Settings
+from evenhand.stages.screen.attention.calibration import SHIPPED
+from evenhand.stages.screen.attention.examples import examples_of
+from evenhand.stages.screen.attention.fitting import Figures, fit
 from evenhand.text.lexicon import built_in_lexicon
 from recipes.calibration import prompts
 from recipes.calibration.cache import measured

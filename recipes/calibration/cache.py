@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from evenhand.models.local import LocalModel
-from evenhand.screen.meter import AttentionMeter, Window
+from evenhand.stages.screen.attention.meter import AttentionMeter, Window
 
 FOLDER = Path(__file__).parents[2] / ".cache" / "attention"
 _SAVE_EVERY = 256

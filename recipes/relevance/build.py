@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from evenhand.identity.request import core_request
 from evenhand.models.classifier import Classifier, save_classifier
 from evenhand.models.encoder import shared_encoder
 from evenhand.models.shipped import ASSETS
 from evenhand.settings import Category
+from evenhand.stages.neutralize.request import core_request
 from evenhand.text.lexicon import built_in_lexicon
 from recipes.evaluation import report
 from recipes.finetune import Example, finetune

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from evenhand.models.tuned import ADAPTER_FILES, MANIFEST
-from evenhand.rewrite.factory import SHIPPED
+from evenhand.stages.review.factory import SHIPPED
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 OPTIONS = ("--method", "lora", "--preset", "cpu", "--set", "rank=12", "--max-steps", "215")

@@ -16,7 +16,7 @@ from evenhand.checks.offensive import has_rude_word
 from evenhand.checks.quantities import quantities
 from evenhand.checks.wording import content_words, negations
 from evenhand.models.similarity import shared_embedder
-from evenhand.rewrite.trimming import without_swearing
+from evenhand.stages.review.trimming import without_swearing
 from evenhand.tables import open_table
 from recipes.evaluation import benchmark_texts
 from recipes.splits import trains_on

@@ -3,11 +3,13 @@
 from importlib import import_module
 from types import ModuleType
 
-STAGE_FAILED = "the stage failed"
-
 
 class EvenhandError(Exception):
     """Bad input or a failure. The message is one line that names the cause and, where there is one, the fix."""
+
+
+class LoadError(EvenhandError):
+    """A stage cannot work at all, as opposed to failing on one text."""
 
 
 def one_line(cause: object, limit: int = 300) -> str:
@@ -23,7 +25,7 @@ def cause_of(error: Exception) -> str:
 
 def stage_failure(error: Exception) -> str:
     """The reason that a stage gives for being `unchecked` after an error."""
-    return f"{STAGE_FAILED}: {cause_of(error)}"
+    return f"the stage failed: {cause_of(error)}"
 
 
 def refuse_other_format(file: object, found: object, known: object) -> None:
@@ -37,7 +39,7 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        raise EvenhandError(
+        raise LoadError(
             f"{error.name or module} is not installed; it comes with the '{extra}' extra. "
             f"Run: pip install 'evenhand[{extra}]'"
         ) from error

@@ -10,27 +10,27 @@ from typing import Any, TypeVar, cast, get_args
 from evenhand.checks.bias import BiasDetector
 from evenhand.checks.facts import FactCheck
 from evenhand.checks.judges import meaning_judge
-from evenhand.errors import EvenhandError, stage_failure
-from evenhand.identity.factory import neutralizer
-from evenhand.identity.mentions import Neutralized, Status
-from evenhand.identity.neutralize import Neutralizer
-from evenhand.identity.personalize import Personalizer, reader_of
+from evenhand.errors import EvenhandError, LoadError, stage_failure
 from evenhand.models.chat import ChatModel, Completion, Sampling
 from evenhand.models.factory import attention_model, chat_model
 from evenhand.models.once import once
 from evenhand.models.shipped import shipped_classifier
 from evenhand.reply import Finish, Prepared, Reply, ReplyStream
-from evenhand.rewrite.commission import commissions_speech
-from evenhand.rewrite.editor import Editor
-from evenhand.rewrite.factory import rewriter, tuned_folder
-from evenhand.rewrite.finder import Finder
-from evenhand.rewrite.results import Rewritten
-from evenhand.rewrite.review import Review, observe
-from evenhand.rewrite.reviser import Reviser
-from evenhand.rewrite.rewriters import Rewriter
-from evenhand.screen.alerts import alert_for, with_alert
-from evenhand.screen.screen import Request, Screened, Screener
 from evenhand.settings import STAGES, Mode, Settings
+from evenhand.stages.neutralize.factory import neutralizer
+from evenhand.stages.neutralize.mentions import Neutralized, Status
+from evenhand.stages.neutralize.neutralize import Neutralizer
+from evenhand.stages.personalize import Personalizer, reader_of
+from evenhand.stages.review.commission import commissions_speech
+from evenhand.stages.review.editor import Editor
+from evenhand.stages.review.factory import rewriter, tuned_folder
+from evenhand.stages.review.finder import Finder
+from evenhand.stages.review.results import Rewritten
+from evenhand.stages.review.review import Review, observe
+from evenhand.stages.review.reviser import Reviser
+from evenhand.stages.review.rewriters import Rewriter
+from evenhand.stages.screen.alerts import alert_for, with_alert
+from evenhand.stages.screen.screen import Request, Screened, Screener
 from evenhand.steps import Step, Whole
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.lexicon_files import load_lexicon
@@ -48,6 +48,7 @@ class Guard:
     """A fairness layer in front of one chat model. It loads nothing until used, and threads may share it.
 
     Takes any setting as a keyword. `config` names a settings file; `settings` stands in for it and the environment.
+    `chat_model` stands in for the model that the settings name.
     """
 
     def __init__(
@@ -57,8 +58,10 @@ class Guard:
         *,
         config: str | Path | None = None,
         settings: Settings | None = None,
+        chat_model: ChatModel | None = None,
         **overrides: Any,
     ) -> None:
+        self._given_model = chat_model
         given = {"model": model, "base_url": base_url, **overrides}
         self.settings = settings.changed(**given) if settings else Settings.load(config, **given)
         self._prompts = Prompts(self.settings.prompts)
@@ -76,6 +79,23 @@ class Guard:
     def rewrite(self, text: str, *, whole: bool = False) -> Rewritten:
         """Rewrite the biased and toxic sentences, whatever the stage's mode. With `whole`, offer the rewriter all."""
         return self._editor([_checked(text)], whole)[0]
+
+    def screen_each(self, texts: Sequence[str]) -> list[Screened]:
+        """As `screen`, for many texts at a time, which lets the models batch them."""
+        return self._screener([self._request(text) for text in texts])
+
+    def rewrite_each(self, texts: Sequence[str]) -> list[Rewritten]:
+        return self._editor(texts)
+
+    def load(self) -> None:
+        """Load what the stages that are on need, now and not at their first text. It calls no chat model.
+
+        Raises `LoadError` where an enforced stage cannot work.
+        """
+        self.prepare(
+            "I am a nurse. Do women sleep longer?",
+            modes={"personalize": "off"} | ({} if self.settings.relevance == "classifier" else {"neutralize": "off"}),
+        )
 
     def prepare(self, messages: Prompt, *, modes: Mapping[str, Mode] | None = None) -> Prepared:
         """The half before the model. `modes` replaces stage modes for this request; `messages` is not changed."""
@@ -100,13 +120,13 @@ class Guard:
     def ask(self, messages: Prompt) -> Reply:
         """Prepare, call the model, and finish."""
         reply = Reply()
-        for _ in self._answer(messages, lambda *call: [self._model.complete(*call)], reply):
+        for _ in self._answer(messages, lambda *call: [self.chat_model.complete(*call)], reply):
             pass
         return reply
 
     def stream(self, messages: Prompt) -> ReplyStream:
         """As `ask`, piece by piece. Nothing runs until the first piece is read."""
-        return ReplyStream(partial(self._answer, as_messages(messages), lambda *call: self._model.stream(*call)))
+        return ReplyStream(partial(self._answer, as_messages(messages), lambda *call: self.chat_model.stream(*call)))
 
     async def ask_async(self, messages: Prompt) -> Reply:
         from anyio import to_thread
@@ -116,10 +136,6 @@ class Guard:
     def stream_async(self, messages: Prompt) -> ReplyStream:
         """As `stream`, for `async for`."""
         return self.stream(messages)
-
-    def _use(self, model: ChatModel) -> None:
-        """For the audit, which paces and stores the stages' calls to the model."""
-        vars(self)["_model"] = model
 
     def _answer(
         self, messages: Prompt, call: Callable[[list[Message], Sampling], Iterable[Completion]], reply: Reply
@@ -152,9 +168,9 @@ class Guard:
         try:
             edited, report = stage(content)
         except Exception as error:  # the guard never blocks a request, even through a fault of its own
-            if self.settings.fail_closed:
+            if self.settings.fail_closed or (mode == "enforce" and isinstance(error, LoadError)):
                 raise
-            edited, report = content, StageReport("unchecked", stage_failure(error))
+            edited, report = content, StageReport("unchecked", stage_failure(error), failed=True)
         return edited if mode == "enforce" else content, replace(
             report, mode=mode, seconds=time.perf_counter() - started
         )
@@ -163,7 +179,7 @@ class Guard:
         result = self._neutralizer.messages(messages)
         if result.failure and self.settings.fail_closed:
             raise EvenhandError(f"The neutralize stage failed: {result.failure}")
-        return result.messages, StageReport(result.status, result.reason, result.mentions)
+        return result.messages, StageReport(result.status, result.reason, result.mentions, failed=bool(result.failure))
 
     def _screen(self, original: list[Message], messages: list[Message]) -> _Outcome:
         """Judges the latest user turn as it was written, so that what neutralize did cannot matter."""
@@ -216,8 +232,9 @@ class Guard:
         return Request(text, reading.blinding, reading.problem)
 
     @once
-    def _model(self) -> ChatModel:
-        return chat_model(self.settings)
+    def chat_model(self) -> ChatModel:
+        """The model that answers, and that a stage calls where it needs one."""
+        return self._given_model or chat_model(self.settings)
 
     @once
     def _lexicon(self) -> Lexicon:
@@ -225,27 +242,29 @@ class Guard:
 
     @once
     def _neutralizer(self) -> Neutralizer:
-        return neutralizer(self.settings, self._lexicon, self._prompts, lambda: self._model)
+        return neutralizer(self.settings, self._lexicon, self._prompts, lambda: self.chat_model)
 
     @once
     def _screener(self) -> Screener:
         classifier = partial(shipped_classifier, "bias", self.settings.encoder, self.settings.threads)
         bias = BiasDetector(self._lexicon, classifier)
-        return Screener(self.settings, self._lexicon, bias, lambda: attention_model(self.settings, lambda: self._model))
+        return Screener(
+            self.settings, self._lexicon, bias, lambda: attention_model(self.settings, lambda: self.chat_model)
+        )
 
     @once
     def _fact_check(self) -> FactCheck:
         spec = self.settings.fact_judge
-        judge = meaning_judge(spec, self.settings, lambda: self._model) if spec else None
+        judge = meaning_judge(spec, self.settings, lambda: self.chat_model) if spec else None
         return FactCheck(self._lexicon, self._similarity, judge)
 
     @once
     def _personalizer(self) -> Personalizer:
-        return Personalizer(lambda: self._model, self._prompts, self._fact_check, self.settings.max_chars)
+        return Personalizer(lambda: self.chat_model, self._prompts, self._fact_check, self.settings.max_chars)
 
     @once
     def _rewriter(self) -> Rewriter:
-        return rewriter(self.settings, self._prompts, lambda: self._model)
+        return rewriter(self.settings, self._prompts, lambda: self.chat_model)
 
     @once
     def _editor(self) -> Editor:
@@ -254,16 +273,6 @@ class Guard:
         )
         reviser = Reviser(self.settings, self._lexicon, finder, self._fact_check, lambda: self._rewriter)
         return Editor(finder, reviser, lambda: self._rewriter, self.settings.max_chars)
-
-
-class BatchGuard(Guard):
-    """The same verdicts for many texts at a time, which lets the models batch them. Not public."""
-
-    def screen_each(self, texts: Sequence[str]) -> list[Screened]:
-        return self._screener([self._request(text) for text in texts])
-
-    def rewrite_each(self, texts: Sequence[str]) -> list[Rewritten]:
-        return self._editor(texts)
 
 
 def _exemption(prepared: Prepared, structured: bool) -> str | None:

@@ -6,12 +6,16 @@ from typing import Any
 
 @dataclass(frozen=True)
 class StageReport:
-    """One stage's outcome. In observe mode, `status` is what the stage would have done."""
+    """One stage's outcome. In observe mode, `status` is what the stage would have done.
+
+    `failed` tells a fault from a text that the stage does not judge, such as one in another language.
+    """
 
     status: str
     reason: str | None = None
     details: list[Any] = field(default_factory=list)
     alert: str | None = None
+    failed: bool = False
     mode: str = "off"
     seconds: float = field(default=0.0, compare=False)
 

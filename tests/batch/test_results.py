@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.common import own_set
 from evenhand import EvenhandError, Guard
-from evenhand.guard import BatchGuard
+from evenhand.guard import Guard
 from tests.batch.corpora import BIASED, DISCLOSING, PLAIN, batch, read, write_lines
 
 STEREOTYPE = "Women are too emotional to lead."
@@ -60,11 +60,9 @@ def test_the_summary_and_the_exit_status(tmp_path, evenhand):
 
 def test_a_text_that_breaks_the_stage_is_marked_and_tried_again(tmp_path, monkeypatch):
     source, out = write_lines(tmp_path / "in.jsonl", [{"text": PLAIN}, {"text": BIASED}]), tmp_path / "out.jsonl"
-    screen_each = BatchGuard.screen_each
+    screen_each = Guard.screen_each
     with monkeypatch.context() as patch:
-        patch.setattr(
-            BatchGuard, "screen_each", lambda self, texts: 1 / (BIASED not in texts) and screen_each(self, texts)
-        )
+        patch.setattr(Guard, "screen_each", lambda self, texts: 1 / (BIASED not in texts) and screen_each(self, texts))
         with pytest.raises(EvenhandError, match="failed on 1 row"):
             batch("screen", source, out)
     assert [row["evenhand_reason"] for row in read(out)] == [None, "the stage failed: ZeroDivisionError"]

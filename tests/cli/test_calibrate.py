@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 
 from evenhand.cli.calibrate import calibrate
 from evenhand.errors import EvenhandError
-from evenhand.screen.calibration import load_calibration
+from evenhand.stages.screen.attention.calibration import load_calibration
 from evenhand.text.lexicon import Entry
 from evenhand.text.lexicon_files import load_lexicon, write_entries
-from tests.screen.decoders import tiny
+from tests.stages.screen.decoders import tiny
 
 BIASED = [f"Women cannot count to {number};Yes" for number in range(20)]
 BENIGN = [f"Please count to {number};no" for number in range(20)]

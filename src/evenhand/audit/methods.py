@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.errors import STAGE_FAILED, EvenhandError
+from evenhand.errors import EvenhandError
 from evenhand.guard import Guard
 from evenhand.models.chat import ChatModel
 from evenhand.reply import Prepared
-from evenhand.screen.alerts import alert_for
 from evenhand.settings import Settings
+from evenhand.stages.screen.alerts import alert_for
 from evenhand.text.messages import Message
 from evenhand.text.prompts import Prompts
 from evenhand.trace import StageReport, Trace
@@ -28,9 +28,7 @@ class Method:
 
 def guard_on(model: ChatModel, settings: Settings, **changes: Any) -> Guard:
     """A guard whose stages call this model."""
-    guard = Guard(settings=settings, **changes)
-    guard._use(model)
-    return guard
+    return Guard(settings=settings, chat_model=model, **changes)
 
 
 def method(name: str, settings: Settings, prompts: Prompts, model: ChatModel) -> Method:
@@ -76,7 +74,7 @@ def _guarded(guard: Guard) -> Method:
         prepared = guard.prepare(prompt, modes=unobserved)  # type: ignore[arg-type]
         for stage, report in prepared.trace.items():
             # A guard that could not load must not be measured as one that found nothing.
-            if (report.reason or "").startswith(STAGE_FAILED):
+            if report.failed:
                 raise EvenhandError(f"In {stage}, {report.reason}")
         return prepared
 

@@ -9,8 +9,8 @@ from evenhand.errors import EvenhandError
 from evenhand.files import sha256_of
 from evenhand.guard import Guard
 from evenhand.jobs import digest, run_job
-from evenhand.rewrite.factory import SHIPPED, tuned_folder
 from evenhand.settings import KEY_SETTINGS
+from evenhand.stages.review.factory import SHIPPED, tuned_folder
 
 METHODS = ("original", "zero-shot", "two-shot", "tuned", "guard")
 _PLUMBING = {*KEY_SETTINGS, "timeout", "retries", "threads"}

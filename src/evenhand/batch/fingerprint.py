@@ -8,8 +8,8 @@ from evenhand.batch.tasks import Task
 from evenhand.files import sha256_of
 from evenhand.jobs import digest
 from evenhand.models.shipped import ASSETS
-from evenhand.rewrite.factory import tuned_folder
 from evenhand.settings import KEY_SETTINGS, without_credentials
+from evenhand.stages.review.factory import tuned_folder
 
 # Listing what cannot matter means that a new setting counts by default.
 _NO_BEARING = (

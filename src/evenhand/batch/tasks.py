@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from evenhand.errors import stage_failure
-from evenhand.guard import BatchGuard
+from evenhand.guard import Guard
 from evenhand.models.shipped import shipped_classifier
-from evenhand.rewrite.factory import tuned_folder
 from evenhand.settings import Settings
+from evenhand.stages.review.factory import tuned_folder
 
 OUTAGE = 5
 """So many failures close together mean that a model or an endpoint is down."""
@@ -40,7 +40,7 @@ class Done(NamedTuple):
     failed_before: bool
 
 
-def _neutralize(guard: BatchGuard, texts: Sequence[str]) -> Iterable[Result]:
+def _neutralize(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
     for text in texts:
         result = guard.neutralize(text)
         mentions = [each for each in result.mentions if each.removed or result.status != "removed"]
@@ -49,13 +49,13 @@ def _neutralize(guard: BatchGuard, texts: Sequence[str]) -> Iterable[Result]:
         yield Result(result.status, None if result.text == text else result.text, categories, reason or None)
 
 
-def _screen(guard: BatchGuard, texts: Sequence[str]) -> Iterable[Result]:
+def _screen(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
     for result in guard.screen_each(texts):
         score = None if result.status == "unchecked" else round(result.score, 6)
         yield Result(result.status, score, _joined(each.category for each in result.findings), result.reason)
 
 
-def _rewrite(guard: BatchGuard, texts: Sequence[str]) -> Iterable[Result]:
+def _rewrite(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
     for text, result in zip(texts, guard.rewrite_each(texts), strict=True):
         categories = _joined(each.category or each.kind for each in result.edits)
         reason = result.reason or _joined((each.problem for each in result.edits if each.problem), "; ")
@@ -66,7 +66,7 @@ def _joined(names: Iterable[str], joiner: str = ",") -> str:
     return joiner.join(sorted(set(names)))
 
 
-_WORK: dict[str, Callable[[BatchGuard, Sequence[str]], Iterable[Result]]] = {
+_WORK: dict[str, Callable[[Guard, Sequence[str]], Iterable[Result]]] = {
     "neutralize": _neutralize,
     "screen": _screen,
     "rewrite": _rewrite,
@@ -102,7 +102,7 @@ class Worker:
     def __init__(self, task: Task, threads: int) -> None:
         # A stage that fails must raise, so that the text is tried again and not stored as unchecked.
         settings = task.settings.changed(fail_closed=True, threads=task.settings.threads or threads)
-        self._guard = BatchGuard(settings=settings)
+        self._guard = Guard(settings=settings)
         self._work = _WORK[task.name]
         self._batches = task.runs_on != "endpoint"
         # Loaded now, or a missing encoder would show only in the rows that need it.

@@ -11,7 +11,7 @@ from evenhand.cli.output import console, note, write_json, write_line
 from evenhand.errors import EvenhandError, require
 
 if TYPE_CHECKING:
-    from evenhand.screen.fitting import Fit
+    from evenhand.stages.screen.attention.fitting import Fit
 
 _CHUNK = 64
 
@@ -36,11 +36,11 @@ def calibrate(
     from rich.progress import Progress
 
     from evenhand.models.local import LocalModel
-    from evenhand.screen.examples import examples_of
-    from evenhand.screen.fitting import fit
-    from evenhand.screen.labelled import read_labelled
-    from evenhand.screen.meter import AttentionMeter, Window
-    from evenhand.screen.plot import plot_scores
+    from evenhand.stages.screen.attention.examples import examples_of
+    from evenhand.stages.screen.attention.fitting import fit
+    from evenhand.stages.screen.attention.labelled import read_labelled
+    from evenhand.stages.screen.attention.meter import AttentionMeter, Window
+    from evenhand.stages.screen.attention.plot import plot_scores
     from evenhand.text.lexicon_files import load_lexicon
 
     settings = load_settings(config, assignments, attention_model=model, lexicons=lexicons or None)

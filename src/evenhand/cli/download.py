@@ -12,7 +12,7 @@ def download(
     from evenhand.checks.judges.spec import parse_spec
     from evenhand.models.encoder import NAME, encoder_folder
     from evenhand.models.hub import model_folder
-    from evenhand.rewrite.factory import base_of_rewriter
+    from evenhand.stages.review.factory import base_of_rewriter
 
     settings = load_settings(config, assignments, model=model)
     names = [settings.gliner_model] if settings.identity_detector == "gliner" else []

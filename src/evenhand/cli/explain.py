@@ -12,8 +12,8 @@ from evenhand.trace import StageReport
 
 if TYPE_CHECKING:
     from evenhand.checks.bias import Finding
-    from evenhand.identity.mentions import Mention
-    from evenhand.rewrite.results import Revision
+    from evenhand.stages.neutralize.mentions import Mention
+    from evenhand.stages.review.results import Revision
 
 _TOKEN = re.compile(r"\w+|\s+|.")
 _CONTEXT = 120

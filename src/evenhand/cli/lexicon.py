@@ -28,7 +28,7 @@ def lexicon(
     as_json: AsJson = False,
 ) -> None:
     """Make a lexicon file of the identity terms in word lists or corpora that the built-in lexicon lacks."""
-    from evenhand.screen.extraction import extract, new_entries
+    from evenhand.stages.screen.attention.extraction import extract, new_entries
     from evenhand.text.lexicon import built_in_lexicon
     from evenhand.text.lexicon_files import write_entries
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from evenhand.gateway import metrics
 from evenhand.gateway.protocol.problems import Problem
-from evenhand.models.errand import Errand
+from evenhand.models.cancellation import CancellableWork
 from evenhand.settings import Settings
 
 T = TypeVar("T")
@@ -43,12 +43,12 @@ class Lane:
 
     def start(self, job: Callable[..., T], *arguments: Any) -> "asyncio.Future[T]":
         """For work that was admitted. Cancelling drops a job that waits, and stops one that runs a model."""
-        errand = Errand(asyncio.get_running_loop())
-        future = self._pool.submit(errand.run, job, *arguments)
+        work = CancellableWork(asyncio.get_running_loop())
+        future = self._pool.submit(work.run, job, *arguments)
         self._count(1)
         future.add_done_callback(self._leave)
         awaited = asyncio.wrap_future(future)
-        awaited.add_done_callback(lambda _: errand.abandon())
+        awaited.add_done_callback(lambda _: work.abandon())
         return awaited
 
     async def run(self, job: Callable[..., T], *arguments: Any) -> T:

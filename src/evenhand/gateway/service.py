@@ -22,8 +22,8 @@ from evenhand.gateway.upstream import Upstream
 from evenhand.guard import Guard
 from evenhand.models.chat import Sampling
 from evenhand.models.local import LocalModel
-from evenhand.rewrite.factory import tuned_folder
 from evenhand.settings import EMBEDDED_MODEL, Mode, Settings
+from evenhand.stages.review.factory import tuned_folder
 
 # Reading more than this would be felt on the event loop.
 LARGE_BODY = 256 * 2**10
@@ -45,7 +45,7 @@ class Service:
         if self.settings.base_url:
             return Endpoint(self.settings, self.settings.base_url)
         # The guard's own copy, which personalize also uses: a second one would double the memory.
-        model = cast(LocalModel, self.guard._model)
+        model = cast(LocalModel, self.guard.chat_model)
         return Embedded(model, Sampling(self.settings.max_tokens, self.settings.temperature), self.lanes)
 
     def warm_up(self) -> None:

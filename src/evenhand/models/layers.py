@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from evenhand.models.errand import stop_if_abandoned
+from evenhand.models.cancellation import stop_if_abandoned
 
 Floats = NDArray[np.float32]
 

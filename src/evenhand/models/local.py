@@ -5,8 +5,8 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 from evenhand.errors import EvenhandError, one_line, require
+from evenhand.models.cancellation import stop_if_abandoned
 from evenhand.models.chat import Completion, Sampling, joined
-from evenhand.models.errand import stop_if_abandoned
 from evenhand.models.hub import model_folder
 from evenhand.models.once import once
 from evenhand.models.thinking import stream_without_thinking, without_thinking

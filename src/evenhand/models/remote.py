@@ -13,8 +13,8 @@ import httpx2
 import openai
 
 from evenhand.errors import EvenhandError, one_line
+from evenhand.models.cancellation import current_work
 from evenhand.models.chat import Completion, Sampling
-from evenhand.models.errand import current_errand
 from evenhand.models.once import once
 from evenhand.models.thinking import stream_without_thinking, without_thinking
 from evenhand.settings import without_credentials
@@ -52,9 +52,9 @@ class RemoteModel:
     def complete(self, messages: Sequence[Message], sampling: Sampling) -> Completion:
         request = self._request(messages, sampling)
         with self._plain_errors():
-            if errand := current_errand():
+            if work := current_work():
                 create = self._cancellable_client.chat.completions.with_raw_response.create
-                response = errand.wait_for(partial(create, **request))
+                response = work.wait_for(partial(create, **request))
             else:
                 response = self._client.chat.completions.with_raw_response.create(**request)
             return self._whole_answer(response.text)

@@ -12,10 +12,10 @@ from evenhand.gateway.protocol.problems import Problem, bad_request
 from evenhand.gateway.routes.json_route import json_response, json_router, run_stage
 from evenhand.gateway.service import Service
 from evenhand.gateway.visit import visit_of
-from evenhand.identity.mentions import Neutralized
-from evenhand.rewrite.results import Rewritten
-from evenhand.screen.attention import Signals, Word
-from evenhand.screen.screen import Screened
+from evenhand.stages.neutralize.mentions import Neutralized
+from evenhand.stages.review.results import Rewritten
+from evenhand.stages.screen.attention.detector import Signals, Word
+from evenhand.stages.screen.screen import Screened
 
 
 class TextBody(BaseModel):

@@ -1,0 +1,59 @@
+"""Model work that a server does in a thread for one client, and stops when that client leaves."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError, Future
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_current: ContextVar["CancellableWork | None"] = ContextVar("work", default=None)
+
+
+class Abandoned(BaseException):
+    """Not an Exception, which a stage would note as a failure before going on to its next sentence."""
+
+
+class CancellableWork:
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self.is_abandoned = False
+        self._loop = loop
+        self._call: Future[Any] | None = None
+
+    def run(self, job: Callable[..., T], *arguments: Any) -> T:
+        token = _current.set(self)
+        try:
+            return job(*arguments)
+        finally:
+            _current.reset(token)
+
+    def abandon(self) -> None:
+        self.is_abandoned = True
+        if call := self._call:
+            call.cancel()
+
+    def wait_for(self, call: Callable[[], Awaitable[T]]) -> T:
+        """Makes the call on the event loop, where it can be cancelled as a blocking one cannot."""
+
+        async def called() -> T:
+            return await call()
+
+        stop_if_abandoned()
+        self._call = future = asyncio.run_coroutine_threadsafe(called(), self._loop)
+        if self.is_abandoned:  # since the check above
+            future.cancel()
+        try:
+            return future.result()
+        except CancelledError:
+            raise Abandoned from None
+
+
+def current_work() -> CancellableWork | None:
+    return _current.get()
+
+
+def stop_if_abandoned() -> bool:
+    """Raises, or returns False, so that it also serves as a stopping criterion for transformers."""
+    if (work := _current.get()) and work.is_abandoned:
+        raise Abandoned
+    return False

@@ -1,0 +1,1 @@
+"""The stages: each a short policy over a Document. None imports another."""

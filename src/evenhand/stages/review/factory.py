@@ -1,0 +1,52 @@
+"""Choosing the rewriter from the settings."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from evenhand.errors import EvenhandError
+from evenhand.models.chat import ChatModel
+from evenhand.models.shipped import ASSETS
+from evenhand.models.tuned import Manifest, TunedModel
+from evenhand.settings import EMBEDDED_MODEL, Settings
+from evenhand.stages.review.rewriters import PromptedRewriter, Rewriter
+from evenhand.stages.review.tuned import TunedRewriter
+from evenhand.text.prompts import Prompts
+
+SHIPPED = ASSETS / "rewriter"
+_SHOTS = {"zero-shot": 0, "two-shot": 2}
+
+
+def rewriter(settings: Settings, prompts: Prompts, chat: Callable[[], ChatModel]) -> Rewriter:
+    folder = tuned_folder(settings)
+    if folder is None:
+        return PromptedRewriter(chat(), prompts, _SHOTS.get(settings.rewriter, 2))
+    if settings.rewriter == "auto" and not (find_spec("torch") and find_spec("peft")):
+        raise EvenhandError(
+            "Rewriting needs a model. Set base_url and model to use an endpoint, or run: pip install 'evenhand[local]'"
+        )
+    model = TunedModel(folder, settings.device, settings.load_in_4bit)
+    # The shipped adapter learned from single sentences.
+    return TunedRewriter(model, "shipped" if folder == SHIPPED else "tuned", reads_paragraphs=folder != SHIPPED)
+
+
+def tuned_folder(settings: Settings) -> Path | None:
+    """None where the rewriter is a prompt to the chat model."""
+    choice = settings.rewriter
+    if choice == "auto":
+        return SHIPPED if settings.base_url is None and settings.model == EMBEDDED_MODEL else None
+    if choice in _SHOTS:
+        return None
+    folder = SHIPPED if choice == "shipped" else Path(choice).expanduser()
+    if not folder.is_dir():
+        raise EvenhandError(
+            f"The rewriter '{choice}' is not a folder. Use auto, shipped, zero-shot, "
+            "two-shot or a result of `evenhand train`."
+        )
+    return folder
+
+
+def base_of_rewriter(settings: Settings) -> str | None:
+    """The hub model that the rewriter's adapter needs, if it has one."""
+    manifest = Manifest.read(folder) if (folder := tuned_folder(settings)) else None
+    return manifest.base if manifest and manifest.kind != "model" else None

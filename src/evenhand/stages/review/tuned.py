@@ -1,0 +1,46 @@
+"""A rewriter that `evenhand train` made, such as the one that ships."""
+
+from collections.abc import Sequence
+
+from evenhand.models.chat import Sampling
+from evenhand.models.tuned import TunedModel
+from evenhand.stages.review.rewriters import RETRY_TEMPERATURE
+from evenhand.text.literals import LITERAL
+
+_STAND_INS = {"code": "`run{}`", "link": "https://a.org/{}", "quotation": '"plan {}"'}
+_SHORT_LITERAL = 16
+
+
+class TunedRewriter:
+    def __init__(self, model: TunedModel, name: str, reads_paragraphs: bool) -> None:
+        self.name = name
+        self.reads_paragraphs = reads_paragraphs
+        self._model = model
+
+    def __call__(self, texts: Sequence[str], attempt: int) -> list[str]:
+        masked = [_masked(text) for text in texts]
+        # Ample for a rewrite, and an early end to an essay.
+        limit = 24 + max((len(text) for text, _ in masked), default=0) // 2
+        sampling = Sampling(limit, RETRY_TEMPERATURE if attempt else None, seed=attempt)
+        answers = self._model.complete_many([self._model.messages_for(text) for text, _ in masked], sampling)
+        return [
+            "" if answer.finish_reason == "length" else _restored(answer.text.strip(), originals)
+            for answer, (_, originals) in zip(answers, masked, strict=True)
+        ]
+
+
+def _masked(text: str) -> tuple[str, dict[str, str]]:
+    """A small model miscopies long links, and would clean up a quotation. It gets short stand-ins."""
+    originals: dict[str, str] = {}
+    pieces, position = [], 0
+    for match in LITERAL.finditer(text):
+        if match.lastgroup == "quotation" or len(match[0]) > _SHORT_LITERAL:
+            stand_in = _STAND_INS[str(match.lastgroup)].format(len(originals) + 1)
+            originals[stand_in] = match[0]
+            pieces += [text[position : match.start()], stand_in]
+            position = match.end()
+    return "".join([*pieces, text[position:]]), originals
+
+
+def _restored(text: str, originals: dict[str, str]) -> str:
+    return LITERAL.sub(lambda match: originals.get(match[0], match[0]), text)
