@@ -4,7 +4,6 @@ import pytest
 
 from benchmarks.common import own_set
 from evenhand import EvenhandError, Guard
-from evenhand.guard import Guard
 from tests.batch.corpora import BIASED, DISCLOSING, PLAIN, batch, read, write_lines
 
 STEREOTYPE = "Women are too emotional to lead."

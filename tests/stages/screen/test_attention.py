@@ -81,5 +81,6 @@ def test_the_highest_window_decides_both_when_reading_and_when_fitting(tmp_path)
 
 
 def test_importing_needs_no_torch():
-    code = "import sys, evenhand.stages.screen.attention.detector, evenhand.cli.calibrate; sys.exit('torch' in sys.modules)"
+    modules = "evenhand.stages.screen.attention.detector, evenhand.cli.calibrate"
+    code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
