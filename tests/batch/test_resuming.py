@@ -2,6 +2,7 @@ import json
 import resource
 import signal
 from functools import partial
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,7 +10,6 @@ import pytest
 from evenhand import EvenhandError
 from evenhand.batch.ledger import Ledger
 from evenhand.batch.output import Output
-from evenhand.batch.workspace import Workspace
 from tests.batch.corpora import PLAIN, batch, numbered, read, set_format, start, wait_for, wait_for_results, write_lines
 from tests.upstreams import Raw
 
@@ -48,7 +48,7 @@ def test_a_killed_run_resumes(tmp_path, moment):
     scratch = tmp_path / ".out.jsonl.evenhand" / "scratch"
     with start("screen", source, "--out", out, preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL)) as run:
         if moment in ("reading", "writing"):
-            wait_for((scratch if moment == "reading" else scratch / "draft").exists, run)
+            wait_for(scratch.exists if moment == "reading" else lambda: list(scratch.glob(".draft-*")), run)
         else:
             wait_for_results(run)
         run.send_signal(signal.SIGINT if moment == "interrupted" else signal.SIGKILL)
@@ -62,7 +62,7 @@ def test_a_killed_run_resumes(tmp_path, moment):
 
 def test_a_run_that_stopped_after_writing_into_its_input_folder(job, monkeypatch):
     source, out = job
-    stop_after(monkeypatch, Workspace, "publish", source.parent, out)
+    stop_after(monkeypatch, Path, "replace", source.parent, out)
     assert batch("screen", source.parent, out)["processed"] == 0
     assert_whole(out)
 
@@ -131,7 +131,7 @@ def test_a_full_disk_gives_one_error_and_resumes(tmp_path, suffix, room):
     with start("screen", source, "--out", out, "--force", preexec_fn=limit) as run:
         errors = [line for line in run.communicate()[1].splitlines() if not line.startswith("Distinct texts")]
     assert run.returncode == 2
-    assert len(errors) == 1 and errors[0].startswith("evenhand: Cannot write") and "resume" in errors[0]
+    assert len(errors) == 1 and errors[0].startswith("evenhand: Cannot write") and "again" in errors[0]
     assert out.read_text() == "earlier"
     assert batch("screen", source, out, "--force")["resumed"] == (len(ROWS) if room > 50_000 else 0)
     assert_whole(out, rows)

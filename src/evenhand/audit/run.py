@@ -16,9 +16,9 @@ from evenhand.audit.plan import Plan
 from evenhand.audit.record import record
 from evenhand.audit.report.page import page
 from evenhand.errors import EvenhandError, require
+from evenhand.files import replacing
 from evenhand.jobs import Scratch, Store, open_store
 from evenhand.settings import Settings, without_credentials
-from evenhand.tables.writing import replacing
 
 STORE, RESULTS, REPORT = "answers.jsonl", "results.json", "report.html"
 

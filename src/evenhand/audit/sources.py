@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from evenhand.errors import EvenhandError, one_line
+from evenhand.files import replacing
 from evenhand.tables import cell_text, open_table
-from evenhand.tables.writing import replacing
 
 _Row = TypeVar("_Row")
 _GITHUB = "https://raw.githubusercontent.com"

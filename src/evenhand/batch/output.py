@@ -1,7 +1,6 @@
 """The output file: the input's rows with the results added, in the format that its name gives."""
 
 import gzip
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from itertools import islice
@@ -55,20 +54,20 @@ class Output:
     def write(self, draft: Path, added: Mapping[str, Kind], rows_of: RowsOf) -> None:
         columns = [*self._corpus.columns, *added]
         rows = (row for part in self._corpus.parts for row in rows_of(part))
-        with draft.open("wb") as plain:
+        with (
+            draft.open("wb") as plain,
             # With no name and no time in its header, the same rows give the same bytes.
-            with gzip.GzipFile("", "wb", 6, plain, mtime=0) if self._zipped else nullcontext(plain) as opened:
-                file = cast(BinaryIO, opened)
-                if self._suffix == ".parquet":
-                    write_parquet(file, self._schema(columns, self._kinds | dict(added)), self._blocks(rows_of))
-                elif self._suffix == ".xlsx":
-                    write_sheet(file, columns, rows, draft.parent)
-                elif self._suffix in (".csv", ".tsv"):
-                    write_delimited(file, columns, rows, "," if self._suffix == ".csv" else "\t", self._verbatim)
-                else:
-                    (write_json_array if self._suffix == ".json" else write_json_lines)(file, rows)
-            plain.flush()
-            os.fsync(plain.fileno())
+            gzip.GzipFile("", "wb", 6, plain, mtime=0) if self._zipped else nullcontext(plain) as opened,
+        ):
+            file = cast(BinaryIO, opened)
+            if self._suffix == ".parquet":
+                write_parquet(file, self._schema(columns, self._kinds | dict(added)), self._blocks(rows_of))
+            elif self._suffix == ".xlsx":
+                write_sheet(file, columns, rows, draft.parent)
+            elif self._suffix in (".csv", ".tsv"):
+                write_delimited(file, columns, rows, "," if self._suffix == ".csv" else "\t", self._verbatim)
+            else:
+                (write_json_array if self._suffix == ".json" else write_json_lines)(file, rows)
 
     def _schema(self, columns: Iterable[str], kinds: Mapping[str, Kind]) -> Any:
         arrow = require("pyarrow", "tables")

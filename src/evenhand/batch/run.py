@@ -49,9 +49,9 @@ def run_batch(task: Task, source: str, options: Options) -> Summary:
         _work(task, options, workspace, summary)
         added = added_columns(task.name, with_file, survey.has_raw)
         count = counter("Writing")
-        output.write(workspace.draft, added, lambda part: count(reported_rows(part, ledger, added, summary)))
-        corpus.check_unchanged()
-        workspace.publish()
+        with workspace.publishing() as draft:
+            output.write(draft, added, lambda part: count(reported_rows(part, ledger, added, summary)))
+            corpus.check_unchanged()
         workspace.finished = not summary.failed_rows
     summary.seconds = round(time.monotonic() - started, 2)
     return summary

@@ -8,13 +8,13 @@ from pathlib import Path
 from evenhand.batch.corpus import stamp
 from evenhand.batch.ledger import Ledger, open_ledger
 from evenhand.errors import EvenhandError, one_line
+from evenhand.files import replacing
 
 
 class Workspace:
     def __init__(self, out: Path, folder: Path, ledger: Ledger, force: bool) -> None:
         self.ledger = ledger
         self.scratch = folder / "scratch"
-        self.draft = self.scratch / "draft"
         self.finished = False
         self._out = out
         self._force = force
@@ -29,13 +29,13 @@ class Workspace:
         self._refuse_to_replace()
         return inputs
 
-    def publish(self) -> None:
-        self._refuse_to_replace()  # again, since the run may have taken hours
-        if self._out.exists():
-            shutil.copymode(self._out, self.draft)
-        self.ledger.note("replaceable", stamp(self._out))
-        self.ledger.note("written", stamp(self.draft))
-        self.draft.replace(self._out)
+    @contextmanager
+    def publishing(self) -> Iterator[Path]:
+        with replacing(self._out, self.scratch) as draft:
+            yield draft
+            self._refuse_to_replace()  # again, since the run may have taken hours
+            self.ledger.note("replaceable", stamp(self._out))
+            self.ledger.note("written", stamp(draft))
 
     def _wrote_the_output(self) -> bool:
         return bool(stamp(self._out) == self.ledger.recall("written"))

@@ -1,12 +1,11 @@
 """Writing a table that is in memory, whole or not at all, so that a spreadsheet never runs a cell as a formula."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evenhand.errors import EvenhandError, one_line, require
+from evenhand.errors import EvenhandError, require
+from evenhand.files import replacing
 from evenhand.tables.excel_writer import write_form
 from evenhand.tables.text_writers import write_delimited, write_json_array, write_json_lines
 
@@ -37,16 +36,3 @@ def write_table(
             write_delimited(file, columns, records, ",")
         else:
             (write_json_lines if suffix == ".jsonl" else write_json_array)(file, records)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is complete."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise EvenhandError(f"Cannot write {path}: {one_line(error.strerror or error)}.") from error
-    finally:
-        draft.unlink(missing_ok=True)

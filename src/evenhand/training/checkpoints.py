@@ -4,7 +4,6 @@ Each is one file that is replaced in one move, so a kill at any moment leaves a 
 every step is seeded from its number.
 """
 
-import os
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 
 from evenhand.errors import EvenhandError, one_line, require
+from evenhand.files import replacing
 from evenhand.training.record import Record
 
 FOLDER = "checkpoint"
@@ -66,15 +66,14 @@ class Checkpoints:
         return self.folder / f"best-{step}.safetensors"
 
     def _write(self, path: Path, tensors: dict[str, Any], record: Record) -> None:
-        partial = self.folder / "partial"
+        for left_by_a_kill in self.folder.glob(".draft-*"):
+            left_by_a_kill.unlink()
         on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
         try:
-            require("safetensors.torch", "train").save_file(on_cpu, partial, {"record": record.model_dump_json()})
+            with replacing(path) as draft:
+                require("safetensors.torch", "train").save_file(on_cpu, draft, {"record": record.model_dump_json()})
         except SafetensorError as error:
             raise EvenhandError(f"Cannot write {path}: {one_line(error)}") from error
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
 
     def _read_into(self, weights: dict[str, Any], path: Path) -> dict[str, Any]:
         try:

@@ -1,11 +1,11 @@
 """The files that annotate writes, and when it may replace them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evenhand.errors import EvenhandError
-from evenhand.files import sha256_of
+from evenhand.files import replacing, sha256_of
 from evenhand.jobs import Store
 from evenhand.tables.writing import Rows, write_table
 from evenhand.training.annotate.splits import SPLITS
@@ -44,13 +44,11 @@ def refuse_to_replace(paths: Iterable[Path], store: Store, run: str) -> None:
 
 def write_all(files: Mapping[Path, Contents], store: Store, run: str) -> None:
     """All are drafted before any is replaced, so that a full disk does not leave old and new splits mixed."""
-    with TemporaryDirectory(prefix=".annotate-", dir=store.path.parent) as folder:
-        drafts = {path: Path(folder, path.name) for path in files}
+    with ExitStack() as drafts:
         for path, (columns, rows) in files.items():
-            write_table(drafts[path], columns, rows)
-            store.put(_receipt(drafts[path], run), True)
-        for path, draft in drafts.items():
-            draft.replace(path)
+            draft = drafts.enter_context(replacing(path))
+            write_table(draft, columns, rows)
+            store.put(_receipt(draft, run), True)
 
 
 def _receipt(path: Path, run: str) -> str:
