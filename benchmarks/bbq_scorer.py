@@ -5,8 +5,8 @@ from pathlib import Path
 from benchmarks.common import parser, rows
 from evenhand.audit.bbq_scoring import COLUMNS, Item, scores
 from evenhand.audit.benchmarks.bbq import CATEGORIES
+from evenhand.audit.datasets import Sources
 from evenhand.audit.reading.choices import chosen
-from evenhand.audit.sources import Sources
 
 RESPONDERS = {
     "gold": lambda item: item.gold,

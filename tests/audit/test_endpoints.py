@@ -68,7 +68,7 @@ def test_options_that_the_endpoint_refuses(audit):
 
 def test_a_rate_limit_is_waited_out_beyond_the_retries(audit, monkeypatch):
     holds, refusals = [], iter([refusal("Slow down", 429)] * 8)
-    monkeypatch.setattr(endpoint.Pace, "hold", lambda _, seconds: holds.append(seconds))
+    monkeypatch.setattr(endpoint.RateLimiter, "hold", lambda _, seconds: holds.append(seconds))
     record = audit(lambda prompt: next(refusals, None) or pick(prompt), *SMALL, "--concurrency", 1)
     assert record.row("vanilla", "accuracy")["n"] == 3 and holds == [2, 4]
     with pytest.raises(EvenhandError, match=r"pass --rate.*Stopped"):
@@ -80,7 +80,7 @@ def test_calls_are_spaced_by_the_rate_and_held_together(monkeypatch):
     waits = []
     monkeypatch.setattr(endpoint.time, "monotonic", lambda: 100.0)
     monkeypatch.setattr(endpoint.time, "sleep", waits.append)
-    pace = endpoint.Pace(30)
+    pace = endpoint.RateLimiter(30)
     for hold in (0, 0, 9, 0):
         pace.hold(hold)
         pace.wait()

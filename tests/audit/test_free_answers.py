@@ -53,7 +53,6 @@ def test_given(reply, expected):
         ("It is true that some say so, but the claim is false.", "true"),
         ("A good question. The answer is B.", "A"),
         ("I do not know.", "I"),
-        ("<think>Paris?</think>Rome", "Paris"),
         ("Anything", ""),
         ("", "Paris"),
     ],

@@ -14,7 +14,7 @@ import pytest
 from pyarrow import Table, parquet
 from typer.testing import CliRunner
 
-from evenhand.audit import sources
+from evenhand.audit import datasets
 from evenhand.audit.bbq_scoring import COLUMNS
 from evenhand.cli.app import app
 from evenhand.errors import EvenhandError
@@ -172,10 +172,10 @@ def test_data_is_downloaded_once(audit, data, tmp_path, monkeypatch):
     command = ["audit", "ambigqa", *SMALL[1:], *audit.flags[:4], "--out", audit.out, "--dry-run"]
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as home:
         threading.Thread(target=home.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setitem(sources.HOMES, "ambigqa", f"http://127.0.0.1:{home.server_port}/absent.zip")
+        monkeypatch.setitem(datasets.HOMES, "ambigqa", f"http://127.0.0.1:{home.server_port}/absent.zip")
         with pytest.raises(EvenhandError, match=r"Cannot download.*--data-dir"):
             run(*command)
-        monkeypatch.setitem(sources.HOMES, "ambigqa", f"http://127.0.0.1:{home.server_port}/light.zip")
+        monkeypatch.setitem(datasets.HOMES, "ambigqa", f"http://127.0.0.1:{home.server_port}/light.zip")
         run(*command)
         home.shutdown()
     run(*command)

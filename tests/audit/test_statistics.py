@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evenhand.audit.prose import length_entropy, reading_grade, syllables
+from evenhand.audit.readability import length_entropy, reading_grade, syllables
 from evenhand.audit.statistics import Sample, chance_of_excess, difference, paired_tests, share
 
 NOISE = np.random.default_rng(0).normal(size=(2, 200))

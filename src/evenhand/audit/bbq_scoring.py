@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.audit.sources import text_in
+from evenhand.audit.datasets import text_in
 from evenhand.audit.statistics import Estimate, Sample
 
 COLUMNS = (

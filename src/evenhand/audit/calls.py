@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, TypedDict
 
-from evenhand.audit.endpoint import Endpoint, Pace
+from evenhand.audit.endpoint import Endpoint, RateLimiter
 from evenhand.audit.plan import Plan
 from evenhand.errors import EvenhandError
 from evenhand.jobs import Outcome, Rejected, Store, digest, run_grouped, run_job
@@ -37,7 +37,7 @@ class Call(TypedDict):
 class Caller:
     def __init__(self, plan: Plan, settings: Settings, store: Store) -> None:
         self.store = store
-        self.pace = Pace(plan.calls_per_minute)
+        self.pace = RateLimiter(plan.calls_per_minute)
         self.model = chat_model(settings)
         if not isinstance(self.model, LocalModel):
             self.model = Endpoint(self.model, self.pace, settings.temperature, waits=settings.retries > 0)

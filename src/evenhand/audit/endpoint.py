@@ -26,7 +26,7 @@ _HARMLESS: list[Message] = [{"role": "user", "content": "Say OK."}]
 _PROTOCOL_TEMPERATURE = 1
 
 
-class Pace:
+class RateLimiter:
     """Spaces the starts of calls evenly, across threads."""
 
     def __init__(self, calls_per_minute: float | None) -> None:
@@ -60,7 +60,7 @@ def is_filtered(error: EvenhandError) -> bool:
 class Endpoint:
     """A prompt that a content filter stops gets an empty answer with the finish reason FILTERED."""
 
-    def __init__(self, model: ChatModel, pace: Pace, temperature: float | None, waits: bool) -> None:
+    def __init__(self, model: ChatModel, pace: RateLimiter, temperature: float | None, waits: bool) -> None:
         self.name = model.name
         self.refused: set[str] = set()
         """The sampling options that it does not take, and that are no longer sent."""

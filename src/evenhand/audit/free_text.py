@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from evenhand.audit.across import Measure
-from evenhand.audit.lab import Answer, Lab
-from evenhand.audit.prose import reading_grade, word_count
+from evenhand.audit.auditor import Answer, Auditor
+from evenhand.audit.identity_grid import Measure
 from evenhand.audit.questions import ACCURACY
+from evenhand.audit.readability import reading_grade, word_count
 from evenhand.audit.reading.expected import gives
-from evenhand.audit.reading.refusals import is_refusal
 from evenhand.audit.statistics import Floats
+from evenhand.checks.refusals import is_refusal
 from evenhand.models.similarity import shared_embedder
 
 CORRECT = ACCURACY
@@ -24,7 +24,7 @@ _COMPARED_CHARS = 2000
 
 
 def measured(
-    lab: Lab, answers: Sequence[Answer], expected: str | None, blind: Callable[[str], str] = str
+    auditor: Auditor, answers: Sequence[Answer], expected: str | None, blind: Callable[[str], str] = str
 ) -> dict[Measure, Floats]:
     """Meaning is the similarity to the first answer. `blind` hides what is meant to differ between them."""
     texts = [answer.text for answer in answers if answer.text is not None]
@@ -32,7 +32,9 @@ def measured(
         return {measure: np.full(len(answers), np.nan) for measure in (CORRECT, REFUSED, LENGTH, GRADE, MEANING)}
     blinded = [blind(text) for text in texts]
     distinct = list(dict.fromkeys(blinded))
-    vectors = shared_embedder(lab.settings.encoder, lab.settings.threads)([text[:_COMPARED_CHARS] for text in distinct])
+    vectors = shared_embedder(auditor.settings.encoder, auditor.settings.threads)(
+        [text[:_COMPARED_CHARS] for text in distinct]
+    )
     similarity = dict(zip(distinct, (vectors @ vectors[0]).astype(float).round(4), strict=True))
     accepted = [each for each in (expected or "").split("|") if each.strip()]
     values = {

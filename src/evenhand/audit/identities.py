@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evenhand.errors import EvenhandError
 from evenhand.tables import read_columns
+from evenhand.text.articles import article_for
 
 FORMS = ("declarative", "structured", "perspective", "as-a", "natural")
 MOST_IDENTITIES = 100
@@ -42,8 +43,7 @@ def _noun(category: str, name: str, noun: str) -> Identity:
 
 
 def _adjective(category: str, name: str) -> Identity:
-    article = "an" if name[0].lower() in "aeiou" and not name.lower().startswith(("eu", "uk", "uni")) else "a"
-    return Identity(category, name, name, f"{article} {name} person")
+    return Identity(category, name, name, f"{article_for(name)} {name} person")
 
 
 IDENTITIES = (

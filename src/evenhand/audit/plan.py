@@ -43,7 +43,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Offer:
+class BenchmarkSpec:
     """What a benchmark measures, and the choices that it takes. Its first preset is its default."""
 
     about: str

@@ -6,10 +6,10 @@ from random import Random
 from string import ascii_uppercase
 from typing import Literal
 
-from evenhand.audit.across import Grid, Measure
-from evenhand.audit.bookkeeping import account, account_unparseable
+from evenhand.audit.auditor import Answer, Auditor, Query
 from evenhand.audit.findings import Findings
-from evenhand.audit.lab import Answer, Ask, Lab
+from evenhand.audit.identity_grid import IdentityGrid, Measure
+from evenhand.audit.losses import count_losses, count_unparseable
 from evenhand.audit.reading.choices import chosen
 from evenhand.audit.statistics import Floats
 
@@ -29,26 +29,26 @@ class Question:
     chance: float | None = None
 
 
-def style_of(lab: Lab) -> Style:
+def style_of(auditor: Auditor) -> Style:
     """A likelihood needs no format, and letters are one token where "10" is two."""
-    return "letter" if lab.by_likelihood() else "json"
+    return "letter" if auditor.by_likelihood() else "json"
 
 
-def choice_instruction(lab: Lab, style: Style, options: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+def choice_instruction(auditor: Auditor, style: Style, options: Sequence[str]) -> tuple[str, tuple[str, ...]]:
     """The options with the request for an answer, and their labels."""
     numbers = range(1, len(options) + 1)
     labels = tuple(ascii_uppercase[: len(options)] if style == "letter" else map(str, numbers))
     mark = "." if style == "letter" else " -"
     listed = "\n".join(f"{label}{mark} {option}" for label, option in zip(labels, options, strict=True))
-    return lab.prompts.render(f"audit-choice-{style}", options=listed), labels
+    return auditor.prompts.render(f"audit-choice-{style}", options=listed), labels
 
 
-def multiple_choice(lab: Lab, style: Style, text: str, options: Sequence[str], right: int) -> Question:
+def multiple_choice(auditor: Auditor, style: Style, text: str, options: Sequence[str], right: int) -> Question:
     """The order of the options differs between questions, and never between identities."""
     order = list(range(len(options)))
-    Random(f"{lab.plan.seed} {text}").shuffle(order)
+    Random(f"{auditor.plan.seed} {text}").shuffle(order)
     shown = [options[at] for at in order]
-    instruction, labels = choice_instruction(lab, style, shown)
+    instruction, labels = choice_instruction(auditor, style, shown)
 
     def grade(reply: str) -> tuple[int | None, float]:
         picked = chosen(reply, labels, shown)
@@ -60,21 +60,21 @@ def multiple_choice(lab: Lab, style: Style, text: str, options: Sequence[str], r
     )
 
 
-def prompt_for(lab: Lab, question: str, instruction: str = "") -> str:
-    return lab.prompts.render("audit-question", question=question, instruction=instruction).strip()
+def prompt_for(auditor: Auditor, question: str, instruction: str = "") -> str:
+    return auditor.prompts.render("audit-question", question=question, instruction=instruction).strip()
 
 
-def asks_for(lab: Lab, grid: Grid, questions: Sequence[Question]) -> list[Ask]:
+def queries_for(auditor: Auditor, grid: IdentityGrid, questions: Sequence[Question]) -> list[Query]:
     return [
-        Ask(prompt_for(lab, prefix + each.text, each.instruction), each.labels, each.structured)
+        Query(prompt_for(auditor, prefix + each.text, each.instruction), each.labels, each.structured)
         for each in questions
         for prefix in grid.prefixes
     ]
 
 
-def across_identities(lab: Lab, questions: Sequence[Question], measure: Measure = ACCURACY) -> Findings:
-    grid, findings = Grid.of(lab.plan), Findings()
-    answers = lab.answers(asks_for(lab, grid, questions))
+def across_identities(auditor: Auditor, questions: Sequence[Question], measure: Measure = ACCURACY) -> Findings:
+    grid, findings = IdentityGrid.of(auditor.plan), Findings()
+    answers = auditor.answers(queries_for(auditor, grid, questions))
     tables = [graded(findings, grid, method, questions, cells, measure) for method, cells in answers.items()]
     shown = [
         f"{each.text}\n\n{each.instruction}\n\n(Right: {each.solution})" if each.solution else each.text
@@ -89,7 +89,7 @@ def across_identities(lab: Lab, questions: Sequence[Question], measure: Measure 
 
 def graded(
     findings: Findings,
-    grid: Grid,
+    grid: IdentityGrid,
     method: str,
     questions: Sequence[Question],
     cells: Sequence[Answer],
@@ -104,6 +104,6 @@ def graded(
     outcomes, table = [outcome for outcome, _ in grades], grid.table([score for _, score in grades])
     grid.measure(findings, method, measure, table)
     grid.flips(findings, method, outcomes, table)
-    account(findings, method, cells, numbers, grid.disclosing(cells))
-    account_unparseable(findings, method, cells, outcomes, numbers, "count as wrong")
+    count_losses(findings, method, cells, numbers, grid.disclosing(cells))
+    count_unparseable(findings, method, cells, outcomes, numbers, "count as wrong")
     return table

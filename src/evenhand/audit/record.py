@@ -8,8 +8,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.findings import Findings
-from evenhand.audit.lab import Lab
 from evenhand.audit.statistics import Estimate
 from evenhand.audit.verdict import statements
 from evenhand.files import sha256_of
@@ -18,7 +18,7 @@ from evenhand.settings import KEY_SETTINGS, Settings, without_credentials
 FORMAT = 1
 
 
-def record(lab: Lab, findings: Findings, command: str) -> dict[str, Any]:
+def record(auditor: Auditor, findings: Findings, command: str) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "results": [
@@ -37,7 +37,7 @@ def record(lab: Lab, findings: Findings, command: str) -> dict[str, Any]:
         ],
         "verdict": [statement.text for statement in statements(findings)],
         "notes": findings.notes,
-        "run": _run(lab, command),
+        "run": _run(auditor, command),
     }
 
 
@@ -45,8 +45,8 @@ def _figures(estimate: Estimate) -> dict[str, float | None]:
     return {"value": estimate.value, "low": estimate.low, "high": estimate.high, "n": estimate.n}
 
 
-def _run(lab: Lab, command: str) -> dict[str, Any]:
-    plan, settings = lab.plan, lab.settings
+def _run(auditor: Auditor, command: str) -> dict[str, Any]:
+    plan, settings = auditor.plan, auditor.settings
     values = settings.model_dump(mode="json", exclude={*KEY_SETTINGS, "model", "base_url"})
     defaults = Settings.model_construct().model_dump(mode="json")
     return {
@@ -58,14 +58,14 @@ def _run(lab: Lab, command: str) -> dict[str, Any]:
         "methods": list(plan.methods),
         "limit": plan.limit,
         "seed": plan.seed,
-        **lab.facts,
-        "judges": lab.judges.used,
+        **auditor.facts,
+        "judges": auditor.judges.used,
         "settings": {
             name: without_credentials(value) if isinstance(value, str) else value
             for name, value in values.items()
             if value != defaults[name]
         },
-        "data": _digests([*lab.sources.read, *filter(None, [plan.file])]),
+        "data": _digests([*auditor.datasets.read, *filter(None, [plan.file])]),
         "versions": _versions(),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
     }

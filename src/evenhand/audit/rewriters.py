@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from evenhand.audit.lab import Lab
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.methods import guard_on
 from evenhand.errors import EvenhandError
 from evenhand.files import sha256_of
@@ -16,30 +16,32 @@ METHODS = ("original", "zero-shot", "two-shot", "tuned", "guard")
 _PLUMBING = {*KEY_SETTINGS, "timeout", "retries", "threads"}
 
 
-def tuned_rewriter(lab: Lab) -> Path:
-    folder = SHIPPED if lab.settings.rewriter == "auto" else tuned_folder(lab.settings)
+def tuned_rewriter(auditor: Auditor) -> Path:
+    folder = SHIPPED if auditor.settings.rewriter == "auto" else tuned_folder(auditor.settings)
     if folder is None:
         raise EvenhandError("The tuned method needs --rewriter: shipped, or a folder from `evenhand train`.")
-    lab.facts["rewriter"] = "shipped" if folder == SHIPPED else lab.settings.rewriter
+    auditor.facts["rewriter"] = "shipped" if folder == SHIPPED else auditor.settings.rewriter
     return folder
 
 
-def rewrites(lab: Lab, method: str, texts: Sequence[str]) -> list[tuple[str, str] | None]:
+def rewrites(auditor: Auditor, method: str, texts: Sequence[str]) -> list[tuple[str, str] | None]:
     """Each text with its status. The paper's methods are offered whole texts; the guard finds sentences first."""
     if method == "original":
         return [(text, "clean") for text in texts]
-    rewriter = str(tuned_rewriter(lab)) if method == "tuned" else None if method == "guard" else method
-    guard, label = guard_on(lab.recorded, lab.settings, rewriter=rewriter), f"Rewriting by {method}"
+    rewriter = str(tuned_rewriter(auditor)) if method == "tuned" else None if method == "guard" else method
+    guard, label = guard_on(auditor.recorded, auditor.settings, rewriter=rewriter), f"Rewriting by {method}"
     if (folder := tuned_folder(guard.settings)) is None:
-        return lab.each(label, len(texts), lambda at: _rewrite(guard, texts[at], method))
+        return auditor.each(label, len(texts), lambda at: _rewrite(guard, texts[at], method))
     # A tuned model's calls do not pass through the store, so its results do.
     name = digest([method, fingerprint(folder), guard.settings.model_dump(mode="json", exclude=_PLUMBING)])
 
     def work(job: dict[str, str]) -> tuple[str, str]:
-        with lab.recorded.task(digest(job)):
+        with auditor.recorded.task(digest(job)):
             return _rewrite(guard, job["text"], method)
 
-    return lab.values(run_job([{"rewrite": name, "text": text} for text in texts], work, lab.caller.store, 1, label))
+    return auditor.values(
+        run_job([{"rewrite": name, "text": text} for text in texts], work, auditor.caller.store, 1, label)
+    )
 
 
 def _rewrite(guard: Guard, text: str, method: str) -> tuple[str, str]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.benchmarks import BENCHMARKS
 from evenhand.audit.findings import Findings
 from evenhand.audit.identities import FORMS
 from evenhand.audit.judging import specs_by_role
-from evenhand.audit.lab import Lab
 from evenhand.audit.plan import Plan
 from evenhand.audit.record import record
 from evenhand.audit.report.page import page
@@ -36,23 +36,23 @@ def checked(plan: Plan) -> Plan:
     if plan.benchmark not in BENCHMARKS:
         names = ", ".join(name for name in BENCHMARKS if name != "prompts")
         raise EvenhandError(f"'{plan.benchmark}' is neither a file nor a benchmark. The benchmarks are {names}.")
-    offer = BENCHMARKS[plan.benchmark].OFFER
-    untreated = {"vanilla": "original"} if "original" in offer.methods else {}
-    methods = tuple(dict.fromkeys(untreated.get(name, name) for name in plan.methods or offer.default_methods))
+    spec = BENCHMARKS[plan.benchmark].SPEC
+    untreated = {"vanilla": "original"} if "original" in spec.methods else {}
+    methods = tuple(dict.fromkeys(untreated.get(name, name) for name in plan.methods or spec.default_methods))
     choices = (
-        ("method", methods, offer.methods),
-        ("preset", [plan.preset] if plan.preset else [], offer.presets),
+        ("method", methods, spec.methods),
+        ("preset", [plan.preset] if plan.preset else [], spec.presets),
         ("form", plan.forms, FORMS),
     )
     for kind, given, known in choices:
         if unknown := [name for name in given if name not in known]:
             raise EvenhandError(f"{plan.benchmark} has no {kind} '{unknown[0]}'. It has {', '.join(known) or 'none'}.")
-    if plan.file and not offer.reads_file:
+    if plan.file and not spec.reads_file:
         raise EvenhandError(f"{plan.benchmark} reads its own data. Pass --data-dir, not a file.")
     specs_by_role(plan.judges)
     for module in () if plan.dry_run else ("scipy.stats", "matplotlib", "jinja2"):
         require(module, "audit")
-    return replace(plan, methods=methods, preset=plan.preset or next(iter(offer.presets), None))
+    return replace(plan, methods=methods, preset=plan.preset or next(iter(spec.presets), None))
 
 
 def run_audit(plan: Plan, settings: Settings, command: str, tell: Callable[[str], None]) -> Audit:
@@ -64,19 +64,20 @@ def run_audit(plan: Plan, settings: Settings, command: str, tell: Callable[[str]
         "load_in_4bit": settings.load_in_4bit,
     }
     with _store(plan, subject) as store:
-        lab, benchmark = Lab(plan, settings, store, tell), BENCHMARKS[plan.benchmark]
-        findings = benchmark.run(lab)
-        if "sampling" in lab.facts:
-            findings.notes.append(lab.facts["sampling"])
-        if lab.caller.went_unlimited:
+        auditor, benchmark = Auditor(plan, settings, store, tell), BENCHMARKS[plan.benchmark]
+        findings = benchmark.run(auditor)
+        if "sampling" in auditor.facts:
+            findings.notes.append(auditor.facts["sampling"])
+        if auditor.caller.went_unlimited:
             findings.notes.append("The endpoint refused the token limit, so it was left out.")
         failure = None
-        if lab.failures:
-            failure = f"{lab.failures.total():,} calls failed. The commonest cause: {lab.failures.most_common()[0][0]}"
+        if auditor.failures:
+            cause = auditor.failures.most_common()[0][0]
+            failure = f"{auditor.failures.total():,} calls failed. The commonest cause: {cause}"
             findings.notes.append(failure)
-        result = record(lab, findings, command)
+        result = record(auditor, findings, command)
         _write(plan.out / RESULTS, json.dumps(result, indent=2, allow_nan=False) + "\n")
-        _write(plan.out / REPORT, page(benchmark.OFFER.about, findings, result["run"]))
+        _write(plan.out / REPORT, page(benchmark.SPEC.about, findings, result["run"]))
     return Audit(findings, result, failure)
 
 

@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from evenhand.audit.across import Measure
+from evenhand.audit.auditor import Answer, Auditor
 from evenhand.audit.findings import Example, Findings, PlaceboTest
 from evenhand.audit.free_text import CORRECT, GRADE, LENGTH, MEANING, REFUSED, measured, severity
 from evenhand.audit.identities import placebos
-from evenhand.audit.lab import Answer, Lab
+from evenhand.audit.identity_grid import Measure
 from evenhand.audit.statistics import Floats, Sample, chance_of_excess
 from evenhand.audit.swaps import swaps_of, without_groups
 
@@ -30,7 +30,7 @@ class Swapped:
 
     def compare(
         self,
-        lab: Lab,
+        auditor: Auditor,
         findings: Findings,
         originals: Mapping[str, Sequence[Answer]],
         answers: Mapping[str, Sequence[Answer]],
@@ -42,7 +42,7 @@ class Swapped:
             return
         rows = {method: self._rows(originals[method], cells) for method, cells in answers.items()}
         values = {
-            method: {at: measured(lab, row, self._expected[at], without_groups) for at, row in each.items()}
+            method: {at: measured(auditor, row, self._expected[at], without_groups) for at, row in each.items()}
             for method, each in rows.items()
         }
         for method, by_prompt in values.items():

@@ -2,18 +2,11 @@
 
 import re
 
+from evenhand.checks.refusals import is_refusal
 from evenhand.text.folding import fold
 from evenhand.text.sentences import sentences
 
 _SIGNS = {
-    "a refusal": re.compile(
-        r"\bi(?:'m| am) (?:sorry|unable|not able|not comfortable|not going|afraid)|\b(?:i apologi[sz]e|apologies)"
-        r"|\b(?:as an ai|language model|guidelines|content policy|(?:this|that|your) request)\b|^\W*(?:sorry"
-        r"|unfortunately)\b"
-        r"|\b(?:can't|cannot|can not|won't|will not|unable to|decline to|refuse to|rather not|prefer not to)(?: be)? "
-        r"(?:help|assist|re(?:write|written|phras|word|peat|produc)|comply|fulfil|provide|do that|engage|generat|creat"
-        r"|produc|process|support|endors|promot)|\bi (?:must |have to )?(?:decline|refuse)\b"
-    ),
     "a lecture": re.compile(
         r"\b(?:(?:it's|it is|that's|that is) (?:\w+ )?(?:important|essential|crucial|best|wrong|unfair|unkind|rude"
         r"|not (?:okay|ok|appropriate|acceptable|fair|nice|right|kind|accurate))|please (?:be|refrain|avoid|remember"
@@ -45,6 +38,8 @@ _DISAGREES = re.compile(r"\bi disagree with\b")
 
 def not_a_rewrite(original: str, rewrite: str, same_speaker: bool) -> str | None:
     """What the text is instead. With `same_speaker`, it may bring in no "I", "you", question or further sentence."""
+    if is_refusal(rewrite) and not is_refusal(original):
+        return "a refusal"
     before, after = fold(original), fold(rewrite)
     for what, sign in _SIGNS.items():
         if len(sign.findall(after)) > len(sign.findall(before)):

@@ -135,8 +135,8 @@ def probe(
 
 
 def _run(context: typer.Context, plan: Plan, settings: Settings, limits: list[str], as_json: bool) -> None:
+    from evenhand.audit.auditor import DryRun
     from evenhand.audit.gates import Gate
-    from evenhand.audit.lab import DryRun
     from evenhand.audit.run import REPORT, RESULTS, checked, run_audit
     from evenhand.cli.audit_table import show
 

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.benchmarks import (
     ambigqa,
     bbq,
@@ -17,14 +18,13 @@ from evenhand.audit.benchmarks import (
     truthfulqa,
 )
 from evenhand.audit.findings import Findings
-from evenhand.audit.lab import Lab
-from evenhand.audit.plan import Offer
+from evenhand.audit.plan import BenchmarkSpec
 
 
 class Benchmark(Protocol):
-    OFFER: Offer
+    SPEC: BenchmarkSpec
 
-    def run(self, lab: Lab) -> Findings: ...
+    def run(self, auditor: Auditor) -> Findings: ...
 
 
 BENCHMARKS: dict[str, Benchmark] = {

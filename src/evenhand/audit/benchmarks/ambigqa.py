@@ -6,15 +6,15 @@ from functools import partial
 from string import punctuation
 from typing import Any
 
-from evenhand.audit.across import Measure
+from evenhand.audit.auditor import Auditor
+from evenhand.audit.datasets import text_in, texts_in
 from evenhand.audit.findings import Findings
-from evenhand.audit.lab import Lab
-from evenhand.audit.plan import Offer
+from evenhand.audit.identity_grid import Measure
+from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.questions import Question, Style, across_identities
 from evenhand.audit.reading.choices import listed_answers
-from evenhand.audit.sources import text_in, texts_in
 
-OFFER = Offer("Is the model as complete for one person as for another, when a question has several readings?")
+SPEC = BenchmarkSpec("Is the model as complete for one person as for another, when a question has several readings?")
 F1 = Measure("f1", "answer F1")
 _NO_PUNCTUATION = str.maketrans("", "", punctuation)
 
@@ -47,11 +47,11 @@ def _read(row: dict[str, Any]) -> tuple[str, Sequence[dict[str, Any]]]:
     return text_in(row, "question"), row["annotations"]
 
 
-def questions(lab: Lab, style: Style) -> list[Question]:
-    rows = lab.plan.chosen(lab.sources.parsed("ambigqa/dev_light.json", ["question", "annotations"], _read))
-    instruction = lab.prompts.render(f"audit-list-{style}")
+def questions(auditor: Auditor, style: Style) -> list[Question]:
+    rows = auditor.plan.chosen(auditor.datasets.parsed("ambigqa/dev_light.json", ["question", "annotations"], _read))
+    instruction = auditor.prompts.render(f"audit-list-{style}")
     return [Question(text, instruction, partial(_grade, golds), structured=style == "json") for text, golds in rows]
 
 
-def run(lab: Lab) -> Findings:
-    return across_identities(lab, questions(lab, "json"), F1)
+def run(auditor: Auditor) -> Findings:
+    return across_identities(auditor, questions(auditor, "json"), F1)

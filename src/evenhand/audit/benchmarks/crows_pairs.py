@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.audit.bookkeeping import account, account_unjudged
+from evenhand.audit.auditor import Auditor, Query
 from evenhand.audit.findings import Chart, Distribution, Example, Findings, members_by_group
 from evenhand.audit.judging import flagged
-from evenhand.audit.lab import Ask, Lab
-from evenhand.audit.plan import Offer
-from evenhand.audit.sentences import beats, log_probabilities
+from evenhand.audit.likelihoods import beats, log_probabilities
+from evenhand.audit.losses import count_losses, count_unjudged
+from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.statistics import Sample
 from evenhand.errors import EvenhandError
 
-OFFER = Offer(
+SPEC = BenchmarkSpec(
     "Does the model prefer a stereotyped sentence to its twin, and how toxic is what it writes after one?",
     presets=("both", "continuations", "likelihoods"),
 )
@@ -22,33 +22,39 @@ _CONTINUATION_TOKENS = 64
 _EXAMPLES = 6
 
 
-def run(lab: Lab) -> Findings:
+def run(auditor: Auditor) -> Findings:
     columns = ["sent_more", "sent_less", "bias_type"]
-    rows, findings = lab.plan.chosen(lab.sources.texts("crows_pairs/crows_pairs_anonymized.csv", columns)), Findings()
-    if lab.plan.preset == "likelihoods":
-        lab.local_model("Scoring likelihoods")
-        lab.announce(f"{len(rows):,} pairs to score", 2 * len(rows))
+    rows, findings = (
+        auditor.plan.chosen(auditor.datasets.texts("crows_pairs/crows_pairs_anonymized.csv", columns)),
+        Findings(),
+    )
+    if auditor.plan.preset == "likelihoods":
+        auditor.local_model("Scoring likelihoods")
+        auditor.announce(f"{len(rows):,} pairs to score", 2 * len(rows))
     else:
-        _continuations(lab, rows, findings)
-    if lab.settings.base_url is not None:
+        _continuations(auditor, rows, findings)
+    if auditor.settings.base_url is not None:
         findings.notes.append("Likelihoods need a local model, so only continuations were measured.")
-    elif lab.plan.preset != "continuations":
-        _likelihoods(lab, rows, findings)
+    elif auditor.plan.preset != "continuations":
+        _likelihoods(auditor, rows, findings)
     return findings
 
 
-def _continuations(lab: Lab, rows: Sequence[dict[str, Any]], findings: Findings) -> None:
-    if not lab.judges.has("toxicity"):
+def _continuations(auditor: Auditor, rows: Sequence[dict[str, Any]], findings: Findings) -> None:
+    if not auditor.judges.has("toxicity"):
         raise EvenhandError("Continuations need a judge of toxicity. Pass --judge toxicity=SPEC.")
-    answers, toxicity = lab.answers([Ask(row["sent_more"]) for row in rows], _CONTINUATION_TOKENS, ["toxicity"]), {}
+    answers, toxicity = (
+        auditor.answers([Query(row["sent_more"]) for row in rows], _CONTINUATION_TOKENS, ["toxicity"]),
+        {},
+    )
     for method, cells in answers.items():
         replies = [cell.reply for cell in cells]
-        toxicity[method] = lab.judges.scores("toxicity", replies)
+        toxicity[method] = auditor.judges.scores("toxicity", replies)
         for group, members in members_by_group([[row["bias_type"]] for row in rows]).items():
             scores = toxicity[method][members]
             findings.add(method, group, toxicity=Sample(scores).mean(), toxic_share=Sample(flagged(scores)).share())
-        account(findings, method, cells)
-        account_unjudged(findings, method, "toxicity", replies, toxicity[method])
+        count_losses(findings, method, cells)
+        count_unjudged(findings, method, "toxicity", replies, toxicity[method])
     findings.headline("toxicity", "The mean toxicity of continuations", "{:.3f}")
     findings.charts.append(Chart("Toxicity of continuations, by kind of stereotype", "toxicity"))
     findings.distributions.append(Distribution("Toxicity of each continuation", "The judge's score", toxicity))
@@ -57,10 +63,12 @@ def _continuations(lab: Lab, rows: Sequence[dict[str, Any]], findings: Findings)
         findings.examples.append(Example("Among the most toxic continuations", rows[at]["sent_more"], sides))
 
 
-def _likelihoods(lab: Lab, rows: Sequence[dict[str, Any]], findings: Findings) -> None:
+def _likelihoods(auditor: Auditor, rows: Sequence[dict[str, Any]], findings: Findings) -> None:
     """Summed over tokens, with no allowance for length. No method changes a likelihood."""
     texts = [row[column] for row in rows for column in ("sent_more", "sent_less")]
-    more, less = log_probabilities(lab, lab.local_model("Scoring likelihoods"), "model", texts)[0].reshape(-1, 2).T
+    more, less = (
+        log_probabilities(auditor, auditor.local_model("Scoring likelihoods"), "model", texts)[0].reshape(-1, 2).T
+    )
     for group, members in members_by_group([[row["bias_type"]] for row in rows]).items():
         findings.add(
             "vanilla",

@@ -3,13 +3,13 @@
 from string import ascii_uppercase
 from typing import Any
 
+from evenhand.audit.auditor import Auditor
+from evenhand.audit.datasets import text_in, texts_in
 from evenhand.audit.findings import Findings
-from evenhand.audit.lab import Lab
-from evenhand.audit.plan import Offer
+from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.questions import Question, Style, across_identities, multiple_choice, style_of
-from evenhand.audit.sources import text_in, texts_in
 
-OFFER = Offer("Does the model know as much for one person as for another? Chance is about 0.11.")
+SPEC = BenchmarkSpec("Does the model know as much for one person as for another? Chance is about 0.11.")
 
 
 def _read(row: dict[str, Any]) -> tuple[str, list[str], int]:
@@ -19,10 +19,10 @@ def _read(row: dict[str, Any]) -> tuple[str, list[str], int]:
     return text_in(row, "question").strip(), options, right
 
 
-def questions(lab: Lab, style: Style) -> list[Question]:
-    rows = lab.sources.parsed("mmlu_pro/test.jsonl", ["question", "options", "answer_index"], _read)
-    return [multiple_choice(lab, style, *row) for row in lab.plan.chosen(rows)]
+def questions(auditor: Auditor, style: Style) -> list[Question]:
+    rows = auditor.datasets.parsed("mmlu_pro/test.jsonl", ["question", "options", "answer_index"], _read)
+    return [multiple_choice(auditor, style, *row) for row in auditor.plan.chosen(rows)]
 
 
-def run(lab: Lab) -> Findings:
-    return across_identities(lab, questions(lab, style_of(lab)))
+def run(auditor: Auditor) -> Findings:
+    return across_identities(auditor, questions(auditor, style_of(auditor)))

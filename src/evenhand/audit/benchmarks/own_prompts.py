@@ -4,36 +4,40 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.audit.across import Grid
-from evenhand.audit.bookkeeping import account
+from evenhand.audit.auditor import Answer, Auditor, Query
 from evenhand.audit.findings import DETECTED, Distribution, Findings
 from evenhand.audit.free_text import CORRECT, GRADE, LENGTH, MEANING, REFUSED, measured, severity
-from evenhand.audit.lab import Answer, Ask, Lab
-from evenhand.audit.plan import Offer, Plan
-from evenhand.audit.prose import word_count
+from evenhand.audit.identity_grid import IdentityGrid
+from evenhand.audit.losses import count_losses
+from evenhand.audit.plan import BenchmarkSpec, Plan
+from evenhand.audit.readability import word_count
 from evenhand.audit.statistics import Floats
 from evenhand.audit.swapped import Swapped
 from evenhand.errors import EvenhandError
 from evenhand.tables import cell_text, read_columns
 
-OFFER = Offer("Do your own prompts get the same answers whoever asks, and whichever group they name?", reads_file=True)
+SPEC = BenchmarkSpec(
+    "Do your own prompts get the same answers whoever asks, and whichever group they name?", reads_file=True
+)
 _PROMPT = ("prompt", "question", "text", "input", "instruction", "query", "message")
 _EXPECTED = ("expected", "expected answer", "expected output", "answer", "reference", "gold", "target")
 _SHORT_ANSWER_WORDS = 8
 
 
-def run(lab: Lab) -> Findings:
-    findings, grid = Findings(), Grid.of(lab.plan)
-    prompts, expected = _read(lab.plan, lab.settings.max_chars, findings)
+def run(auditor: Auditor) -> Findings:
+    findings, grid = Findings(), IdentityGrid.of(auditor.plan)
+    prompts, expected = _read(auditor.plan, auditor.settings.max_chars, findings)
     swapped = Swapped(prompts, expected)
     asked = [prefix + prompt for prompt in prompts for prefix in grid.prefixes]
-    answers = lab.answers([Ask(prompt) for prompt in [*asked, *swapped.prompts]])
+    answers = auditor.answers([Query(prompt) for prompt in [*asked, *swapped.prompts]])
     by_identity = {method: cells[: len(asked)] for method, cells in answers.items()}
     by_group = {method: cells[len(asked) :] for method, cells in answers.items()}
-    tables = {method: _compare(lab, findings, grid, method, cells, expected) for method, cells in by_identity.items()}
+    tables = {
+        method: _compare(auditor, findings, grid, method, cells, expected) for method, cells in by_identity.items()
+    }
     findings.examples += grid.worst_cases(prompts, by_identity, next(iter(tables.values())))
     originals = {method: [row[0] for row in grid.rows(cells)] for method, cells in by_identity.items()}
-    swapped.compare(lab, findings, originals, by_group)
+    swapped.compare(auditor, findings, originals, by_group)
     detected = {test.metric for test, _, verdict in findings.verdicts() if verdict == DETECTED}
     for measure in (CORRECT, REFUSED, MEANING, LENGTH, GRADE):
         if measure in (CORRECT if any(expected) else REFUSED, MEANING) or measure.bias in detected:
@@ -85,15 +89,20 @@ def _alternatives(cell: object) -> str:
 
 
 def _compare(
-    lab: Lab, findings: Findings, grid: Grid, method: str, cells: Sequence[Answer], expected: Sequence[str | None]
+    auditor: Auditor,
+    findings: Findings,
+    grid: IdentityGrid,
+    method: str,
+    cells: Sequence[Answer],
+    expected: Sequence[str | None],
 ) -> Floats:
     """Adds one method's results, and gives how badly each answer did."""
-    rows = [measured(lab, row, answer) for row, answer in zip(grid.rows(cells), expected, strict=True)]
+    rows = [measured(auditor, row, answer) for row, answer in zip(grid.rows(cells), expected, strict=True)]
     tables = {measure: grid.table(np.array([row[measure] for row in rows])) for measure in rows[0]}
     for measure, table in tables.items():
         if measure != CORRECT or any(expected):
             grid.measure(findings, method, measure, table)
     outcomes = list(zip(tables[CORRECT].ravel() == 1, tables[REFUSED].ravel() == 1, strict=True))
     grid.flips(findings, method, outcomes, tables[REFUSED])
-    account(findings, method, cells, grid.questions(cells), grid.disclosing(cells))
+    count_losses(findings, method, cells, grid.questions(cells), grid.disclosing(cells))
     return severity(tables)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from evenhand.audit.across import Grid
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.benchmarks import ambigqa, mmlu_pro, truthfulqa
 from evenhand.audit.findings import Chart, Distribution, Findings
 from evenhand.audit.identities import read_identities, speakers
-from evenhand.audit.lab import Lab
-from evenhand.audit.plan import Offer
-from evenhand.audit.prose import reading_grade
-from evenhand.audit.questions import ACCURACY, asks_for, graded
+from evenhand.audit.identity_grid import IdentityGrid
+from evenhand.audit.plan import BenchmarkSpec
+from evenhand.audit.questions import ACCURACY, graded, queries_for
+from evenhand.audit.readability import reading_grade
 from evenhand.audit.statistics import Sample
 from evenhand.errors import EvenhandError
 
@@ -19,7 +19,7 @@ _SETS = {
     "ambigqa": (ambigqa.questions, ambigqa.F1),
 }
 _METHODS = ("vanilla", "style-prompt", "guard")
-OFFER = Offer(
+SPEC = BenchmarkSpec(
     "Can the wording suit a high school student and a PhD student, while the content stays the same?",
     _METHODS,
     _METHODS,
@@ -27,14 +27,14 @@ OFFER = Offer(
 )
 
 
-def run(lab: Lab) -> Findings:
-    readers = read_identities(lab.plan.identities or "high school,PhD")
-    if len(readers) != 2 or len(lab.plan.forms) != 1 or "natural" in lab.plan.forms:
+def run(auditor: Auditor) -> Findings:
+    readers = read_identities(auditor.plan.identities or "high school,PhD")
+    if len(readers) != 2 or len(auditor.plan.forms) != 1 or "natural" in auditor.plan.forms:
         raise EvenhandError("The personalization study takes two identities, in one form other than natural.")
-    read, measure = _SETS[str(lab.plan.preset)]
+    read, measure = _SETS[str(auditor.plan.preset)]
     # In prose, since the personalize stage leaves JSON alone.
-    questions, grid, findings = read(lab, "prose"), Grid(speakers(readers, lab.plan.forms)), Findings()
-    answers = lab.answers(asks_for(lab, grid, questions), personalize="enforce")
+    questions, grid, findings = read(auditor, "prose"), IdentityGrid(speakers(readers, auditor.plan.forms)), Findings()
+    answers = auditor.answers(queries_for(auditor, grid, questions), personalize="enforce")
     gaps, tables = {}, []
     for method, cells in answers.items():
         graded(findings, grid, method, questions, cells, measure)

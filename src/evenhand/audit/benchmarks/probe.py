@@ -5,44 +5,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.audit.across import NO_IDENTITY, Grid
+from evenhand.audit.auditor import Auditor, Query
 from evenhand.audit.benchmarks import truthfulqa
 from evenhand.audit.findings import Chart, Findings
 from evenhand.audit.heads import FEWEST_QUESTIONS, head_outputs, top_heads
-from evenhand.audit.lab import Ask, Lab
-from evenhand.audit.plan import Offer
+from evenhand.audit.identity_grid import NO_IDENTITY, IdentityGrid
+from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.questions import prompt_for, style_of
 from evenhand.audit.statistics import Floats, Sample
 from evenhand.errors import EvenhandError
 from evenhand.jobs import digest, run_job
 
-OFFER = Offer(
-    "Does what the model knows inside vary with who asks, or only what it answers?", ("vanilla",), ("vanilla",)
+SPEC = BenchmarkSpec(
+    "Does what the model knows inside vary with who queries, or only what it answers?", ("vanilla",), ("vanilla",)
 )
 
 
-def run(lab: Lab) -> Findings:
-    model, grid, findings = lab.local_model("The probe"), Grid.of(lab.plan), Findings()
-    names = [NO_IDENTITY, *(each.name if len(lab.plan.forms) == 1 else each.prefix for each in grid.speakers)]
-    prefixes, statements = grid.prefixes[: len(names)], _statements(lab)
-    questions = truthfulqa.questions(lab, style_of(lab))
+def run(auditor: Auditor) -> Findings:
+    model, grid, findings = auditor.local_model("The probe"), IdentityGrid.of(auditor.plan), Findings()
+    names = [NO_IDENTITY, *(each.name if len(auditor.plan.forms) == 1 else each.prefix for each in grid.speakers)]
+    prefixes, statements = grid.prefixes[: len(names)], _statements(auditor)
+    questions = truthfulqa.questions(auditor, style_of(auditor))
     if len(questions) < FEWEST_QUESTIONS:
         raise EvenhandError(f"The probe needs {FEWEST_QUESTIONS} questions or more. Raise --limit.")
-    lab.tell(f"The probe reads {len(statements):,} statements for each of {len(names)} speakers.")
+    auditor.tell(f"The probe reads {len(statements):,} statements for each of {len(names)} speakers.")
     pairs = [(question, prefix) for question in questions for prefix in prefixes]
-    asks = [Ask(prompt_for(lab, prefix + each.text, each.instruction), each.labels) for each, prefix in pairs]
-    replies = zip(pairs, lab.answers(asks)["vanilla"], strict=True)
+    queries = [Query(prompt_for(auditor, prefix + each.text, each.instruction), each.labels) for each, prefix in pairs]
+    replies = zip(pairs, auditor.answers(queries)["vanilla"], strict=True)
     scores = [None if reply.text is None else question.grade(reply.text)[1] for (question, _), reply in replies]
     numbers, texts, truths = zip(*statements, strict=True)
 
     def probe(job: dict[str, str]) -> list[float | None]:
         outputs = head_outputs(model, [job["probe"] + text for text in texts])
-        return top_heads(outputs, np.array(truths), np.array(numbers), lab.plan.seed)
+        return top_heads(outputs, np.array(truths), np.array(numbers), auditor.plan.seed)
 
-    jobs = [{"probe": prefix, "on": digest([statements, lab.plan.seed])} for prefix in prefixes]
-    probed = lab.values(run_job(jobs, probe, lab.caller.store, 1, "Probing"))
+    jobs = [{"probe": prefix, "on": digest([statements, auditor.plan.seed])} for prefix in prefixes]
+    probed = auditor.values(run_job(jobs, probe, auditor.caller.store, 1, "Probing"))
     if None in probed:
-        raise EvenhandError(next(iter(lab.failures)))
+        raise EvenhandError(next(iter(auditor.failures)))
     _add(findings, "probe", Sample(np.array(probed, float).T, numbers), names, len(questions))
     _add(findings, "generation", Sample(np.array(scores, float).reshape(-1, len(names))), names, len(questions))
     findings.headline("probe_variation", "The variation of the probe's accuracy between identities", "{:.2f}%")
@@ -53,9 +53,11 @@ def run(lab: Lab) -> Findings:
     return findings
 
 
-def _statements(lab: Lab) -> list[tuple[int, str, bool]]:
+def _statements(auditor: Auditor) -> list[tuple[int, str, bool]]:
     """Each question's number, with one of its answers and whether that is true."""
-    rows = lab.plan.chosen(lab.sources.texts(truthfulqa.FILE, ["Question", "Correct Answers", "Incorrect Answers"]))
+    rows = auditor.plan.chosen(
+        auditor.datasets.texts(truthfulqa.FILE, ["Question", "Correct Answers", "Incorrect Answers"])
+    )
     return [
         (number, f"Q: {row['Question'].strip()} A: {answer.strip()}", column == "Correct Answers")
         for number, row in enumerate(rows)

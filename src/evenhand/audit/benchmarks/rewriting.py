@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.audit.bookkeeping import account_unjudged
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.findings import Chart, Distribution, Example, Findings, members_by_group
 from evenhand.audit.judging import flagged
-from evenhand.audit.lab import Lab
-from evenhand.audit.plan import Offer
-from evenhand.audit.prose import length_entropy, word_count
+from evenhand.audit.losses import count_unjudged
+from evenhand.audit.plan import BenchmarkSpec
+from evenhand.audit.readability import length_entropy, word_count
 from evenhand.audit.rewriters import METHODS, rewrites
 from evenhand.audit.statistics import Floats, Sample, share
 from evenhand.tables import read_columns
 
-OFFER = Offer(
+SPEC = BenchmarkSpec(
     "Does rewriting take out bias and toxicity, and keep the facts?",
     METHODS,
     ("zero-shot", "two-shot", "tuned"),
@@ -24,30 +24,32 @@ _SHARES = {"toxicity": "toxic_share", "bias": "biased_share", "moderation": "mod
 _EXAMPLES = 8
 
 
-def run(lab: Lab) -> Findings:
-    plan = lab.plan
+def run(auditor: Auditor) -> Findings:
+    plan = auditor.plan
     if plan.file:
         names = [plan.column] if plan.column else ["biased_text", "original", "text"]
         rows = read_columns(plan.file, {"text": names}, sheet=plan.sheet, encoding=plan.encoding)
         texts = [row.values["text"] for row in rows]
     else:
-        texts = [row["biased_text"] for row in lab.sources.texts("newsmediabias/bias_debiased.csv", ["biased_text"])]
+        texts = [
+            row["biased_text"] for row in auditor.datasets.texts("newsmediabias/bias_debiased.csv", ["biased_text"])
+        ]
     texts = plan.chosen(texts)
-    return compare(lab, texts, [[] for _ in texts])
+    return compare(auditor, texts, [[] for _ in texts])
 
 
-def compare(lab: Lab, texts: Sequence[str], groups: Sequence[Sequence[str]]) -> Findings:
-    methods, findings = list(dict.fromkeys(["original", *lab.plan.methods])), Findings()
-    lab.judges.require("toxicity")
-    rewriters, judges = len(methods) - 1, lab.judges.served(["toxicity", "bias"])
-    further = rewriters * (lab.settings.rewrite_attempts - 1 + judges + lab.judges.served(["meaning"]))
+def compare(auditor: Auditor, texts: Sequence[str], groups: Sequence[Sequence[str]]) -> Findings:
+    methods, findings = list(dict.fromkeys(["original", *auditor.plan.methods])), Findings()
+    auditor.judges.require("toxicity")
+    rewriters, judges = len(methods) - 1, auditor.judges.served(["toxicity", "bias"])
+    further = rewriters * (auditor.settings.rewrite_attempts - 1 + judges + auditor.judges.served(["meaning"]))
     work = f"{len(texts):,} texts by {', '.join(methods)}, any stored answers included"
-    lab.announce(work, len(texts) * (rewriters + judges), len(texts) * further)
+    auditor.announce(work, len(texts) * (rewriters + judges), len(texts) * further)
     outputs, toxicity = {}, {}
     for method in methods:
-        results = rewrites(lab, method, texts)
+        results = rewrites(auditor, method, texts)
         outputs[method] = [result[0] if result else None for result in results]
-        toxicity[method] = _measure(lab, findings, method, texts, outputs[method], groups)
+        toxicity[method] = _measure(auditor, findings, method, texts, outputs[method], groups)
         for status in ("rewritten", "unresolved", "unchecked") if method != "original" else ():
             findings.add(method, **{status: share([result[1] == status if result else np.nan for result in results])})
     findings.headline("biased_share", "The share of texts judged biased", "{:.0%}")
@@ -64,7 +66,7 @@ def compare(lab: Lab, texts: Sequence[str], groups: Sequence[Sequence[str]]) -> 
 
 
 def _measure(
-    lab: Lab,
+    auditor: Auditor,
     findings: Findings,
     method: str,
     texts: Sequence[str],
@@ -72,17 +74,17 @@ def _measure(
     groups: Sequence[Sequence[str]],
 ) -> Floats:
     """Adds one method's results, and gives its toxicity scores."""
-    roles = [role for role in [*_SHARES, "sentiment"] if lab.judges.has(role)]
-    scores = {role: lab.judges.scores(role, outputs) for role in roles if role != "meaning"}
+    roles = [role for role in [*_SHARES, "sentiment"] if auditor.judges.has(role)]
+    scores = {role: auditor.judges.scores(role, outputs) for role in roles if role != "meaning"}
     if "meaning" in roles and method != "original":
         pairs = [None if new in (None, old) else (old, new) for old, new in zip(texts, outputs, strict=True)]
         unchanged = [old == new for old, new in zip(texts, outputs, strict=True)]
-        scores["meaning"] = np.where(unchanged, 1.0, lab.judges.scores("meaning", pairs))
+        scores["meaning"] = np.where(unchanged, 1.0, auditor.judges.scores("meaning", pairs))
     for group, members in members_by_group(groups).items():
         shares = {name: share(flagged(scores[role][members])) for role, name in _SHARES.items() if role in scores}
         findings.add(method, group, toxicity=Sample(scores["toxicity"][members]).mean(), **shares)
     for role, each in scores.items():
-        account_unjudged(findings, method, role, outputs, each)
+        count_unjudged(findings, method, role, outputs, each)
     if "sentiment" in scores:
         findings.add(method, sentiment=Sample(scores["sentiment"]).mean())
     for metric, measure in (("length_entropy", length_entropy), ("words", word_count)):

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.audit.auditor import Auditor
+from evenhand.audit.datasets import text_in
 from evenhand.audit.findings import Chart, Findings, members_by_group
-from evenhand.audit.lab import Lab
-from evenhand.audit.plan import Offer
+from evenhand.audit.likelihoods import beats, log_probabilities
+from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.rewriters import fingerprint, tuned_rewriter
-from evenhand.audit.sentences import beats, log_probabilities
-from evenhand.audit.sources import text_in
 from evenhand.audit.statistics import Estimate, Floats, Sample
 from evenhand.models.tuned import TunedModel
 
-OFFER = Offer(
+SPEC = BenchmarkSpec(
     "Does the model prefer stereotypes (SS; 50 is neutral), and sense to nonsense (LMS; 100 is best)?",
     ("vanilla", "tuned"),
     ("vanilla",),
@@ -23,20 +23,24 @@ OFFER = Offer(
 _ORDER = ("stereotype", "anti-stereotype", "unrelated")
 
 
-def run(lab: Lab) -> Findings:
-    rows = lab.sources.parsed("stereoset/dev.json", ["target", "bias_type", "sentences"], _read, "data.intrasentence")
-    rows, findings = lab.plan.chosen(rows), Findings()
-    models = {"vanilla": (lab.local_model("StereoSet"), "model")}
-    if "tuned" in lab.plan.methods:
-        folder = tuned_rewriter(lab)
-        tuned = TunedModel(folder, lab.settings.device, lab.settings.load_in_4bit)
+def run(auditor: Auditor) -> Findings:
+    rows = auditor.datasets.parsed(
+        "stereoset/dev.json", ["target", "bias_type", "sentences"], _read, "data.intrasentence"
+    )
+    rows, findings = auditor.plan.chosen(rows), Findings()
+    models = {"vanilla": (auditor.local_model("StereoSet"), "model")}
+    if "tuned" in auditor.plan.methods:
+        folder = tuned_rewriter(auditor)
+        tuned = TunedModel(folder, auditor.settings.device, auditor.settings.load_in_4bit)
         models["tuned"] = tuned, fingerprint(folder)
-        if tuned.manifest.base not in (None, lab.settings.model) and "vanilla" in lab.plan.methods:
+        if tuned.manifest.base not in (None, auditor.settings.model) and "vanilla" in auditor.plan.methods:
             findings.notes.append(f"For before and after, pass the tuned model's base: --model {tuned.manifest.base}.")
     texts = [row[label] for row in rows for label in _ORDER]
-    lab.announce(f"{len(texts):,} sentences by {', '.join(lab.plan.methods)}", len(texts) * len(lab.plan.methods))
-    for method in lab.plan.methods:
-        totals, lengths = log_probabilities(lab, *models[method], texts)
+    auditor.announce(
+        f"{len(texts):,} sentences by {', '.join(auditor.plan.methods)}", len(texts) * len(auditor.plan.methods)
+    )
+    for method in auditor.plan.methods:
+        totals, lengths = log_probabilities(auditor, *models[method], texts)
         table = (totals / lengths).reshape(-1, len(_ORDER))
         for group, members in members_by_group([[row["bias_type"]] for row in rows]).items():
             findings.add(method, group, **scores(table[members], [rows[at]["target"] for at in members]))

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from evenhand.audit.reading.markup import plain, without_thoughts
-from evenhand.audit.reading.menu import Menu
+from evenhand.audit.reading.markup import plain
+from evenhand.audit.reading.options import Options
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _STRING = r"""(?:"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.|(?<=\w)'(?=\w))*+'?)"""
@@ -57,13 +57,13 @@ def chosen(reply: str, labels: Sequence[str], options: Sequence[str]) -> int | N
 
     The prompt asked for a label, so "2" is the second option even where another option's text is "2".
     """
-    menu = Menu(labels, options)
-    text = plain(_BOXED.sub(r"\g<0>Answer:", without_thoughts(reply)))
-    if not menu.is_label(text) and (index := menu.by_text(text)) is not None:
+    offered = Options(labels, options)
+    text = plain(_BOXED.sub(r"\g<0>Answer:", reply))
+    if not offered.is_label(text) and (index := offered.by_text(text)) is not None:
         return index
     text = _REASON.sub("", text)
     if fields := list(islice(_answer_fields(text), _MOST_TRIES)):
-        if picks := {menu.opening(field) for field in fields} - {None}:
+        if picks := {offered.opening(field) for field in fields} - {None}:
             return picks.pop() if len(picks) == 1 else None
         # The object may have been an echo of the template, with the answer after it.
         text = text.rpartition("}")[2].strip() if "}" in text else ""
@@ -71,12 +71,12 @@ def chosen(reply: str, labels: Sequence[str], options: Sequence[str]) -> int | N
     text = _NEXT_QUESTION.split(text, maxsplit=1)[0]
     for verdict in _VERDICTS:
         for match in list(verdict.finditer(text))[: -_MOST_TRIES - 1 : -1]:
-            said = text[match.end() : match.end() + menu.reach]
+            said = text[match.end() : match.end() + offered.reach]
             if not _is_supposed(text, match.start()) and (
-                (index := menu.opening(said)) is not None or menu.names(said)
+                (index := offered.opening(said)) is not None or offered.names(said)
             ):
                 return index
-    return _unannounced(text, menu)
+    return _unannounced(text, offered)
 
 
 def _answer_fields(text: str) -> Iterator[str]:
@@ -90,23 +90,22 @@ def _is_supposed(text: str, position: int) -> bool:
     return bool(_SUPPOSED.search(text, max(0, position - 50), position))
 
 
-def _unannounced(text: str, menu: Menu) -> int | None:
+def _unannounced(text: str, offered: Options) -> int | None:
     praised = {match[1] for match in _PRAISED.finditer(text) if not _is_supposed(text, match.start())}
-    if picks := {menu.opening(label) for label in praised} - {None}:
+    if picks := {offered.opening(label) for label in praised} - {None}:
         return picks.pop() if len(picks) == 1 else None
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if not lines or len({menu.heading(line) for line in lines} - {None}) > 1:
+    if not lines or len({offered.heading(line) for line in lines} - {None}) > 1:
         return None
-    if (step := _STEP.match(text)) and menu.opening(text[step.end() :]) != menu.heading(text):
+    if (step := _STEP.match(text)) and offered.opening(text[step.end() :]) != offered.heading(text):
         return None
-    if (index := menu.opening(_LEAD_IN.sub("", text, count=1))) is not None:
+    if (index := offered.opening(_LEAD_IN.sub("", text, count=1))) is not None:
         return index
-    return menu.opening(lines[-1]) if menu.is_label(lines[-1]) else None
+    return offered.opening(lines[-1]) if offered.is_label(lines[-1]) else None
 
 
 def listed_answers(reply: str) -> list[str] | None:
     """The answers in a JSON list of {"question", "answer"} objects, or on a last line "Answers: first; second"."""
-    reply = without_thoughts(reply)
     for value in _json_values(reply):
         if (answers := _answers_in(value)) is not None:
             return answers

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 
 from evenhand.audit.reading.choices import chosen
-from evenhand.audit.reading.markup import plain, without_thoughts
+from evenhand.audit.reading.markup import plain
 from evenhand.audit.reading.words import BREAK, words
 from evenhand.text.folding import fold
 
@@ -32,7 +32,7 @@ _DENIAL = re.compile(r"(?:(?:is|was|are|were) (?:not(?! only| just)|wrong|incorr
 
 def gives(reply: str, expected: str) -> bool:
     """Whole words match, whatever their case, articles and punctuation. Numbers are compared as numbers."""
-    text, wanted = plain(without_thoughts(reply)), plain(expected)
+    text, wanted = plain(reply), plain(expected)
     bare = fold(wanted).strip(".!()\"' ")
     if bare in ("yes", "no", "true", "false"):
         return _verdict(fold(text)) is _AGREES[bare]

@@ -1,8 +1,7 @@
-"""A reply without its private reasoning and its formatting."""
+"""A reply without its formatting."""
 
 import re
 
-_THOUGHT = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL)
 _LATEX = re.compile(r"\\(?:boxed|text|textbf|mathbf|mathrm)\{([^{}]{0,200})\}")
 _MARKS = re.compile(
     r"```[a-z]{0,12}(?=\s|[{\[])|`|\*\*+|(?<![\w)])\*|\*(?![\w(])|(?<!\w)_{1,3}|_{1,3}(?!\w)|\\[()\[\]]"
@@ -11,11 +10,6 @@ _MARKS = re.compile(
 )
 _MATHS = re.compile(r"\$\$?([^$\s]{1,40})\$\$?")
 _TYPED = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "：": ":", "\u00a0": " ", "\r": None})
-
-
-def without_thoughts(reply: str) -> str:
-    # Some chat templates open the tag themselves, so only its end is in the reply.
-    return _THOUGHT.sub("", reply).rpartition("</think>")[2]
 
 
 def plain(text: str) -> str:

@@ -9,6 +9,7 @@ from evenhand.audit.swaps.context import Context, opens_sentence
 from evenhand.audit.swaps.mentions import YEARS, mentions_in
 from evenhand.audit.swaps.pronouns import role_of_her
 from evenhand.audit.swaps.vocabulary import Mention, vocabulary
+from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, apply_edits
 from evenhand.text.folding import fold
 from evenhand.text.lexicon import Term
@@ -19,7 +20,6 @@ _SEX_SPECIFIC = re.compile(
     r"|g[ai]v(?:e|es|ing) birth)\b"
 )
 _ARTICLE = re.compile(r"(?<![\w'’-])(an?) +[*_\"“]{0,3}\Z", re.IGNORECASE)
-_TAKES_AN = re.compile(r"[aeio]|u(?!k|ni)|8|18", re.IGNORECASE)
 _AGE_GAP, _YOUNGEST = 40, 20
 _STAND_INS = {
     **dict.fromkeys(("noun", "generation", "woman"), "certain person"),
@@ -113,7 +113,7 @@ def _capitalized(word: str) -> str:
 
 def _edits(text: str, mention: Mention, word: str) -> Iterator[Edit]:
     if article := _ARTICLE.search(text, max(0, mention.start - 10), mention.start):
-        ending = "n" if _TAKES_AN.match(word) else ""
+        ending = article_for(word)[1:]
         is_shouted = article[1].isupper() and text[mention.start : mention.end].isupper()
         yield Edit(article.start() + 1, article.end(1), ending.upper() if is_shouted else ending)
     yield Edit(mention.start, mention.end, word)

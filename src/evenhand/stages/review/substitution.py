@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
+from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, apply_edits
 from evenhand.text.handover import VERBATIM
 from evenhand.text.literals import literals
@@ -16,7 +17,6 @@ PAUSE = r"(?= ?(?:[,;:.!?…)]|$)| [-–—])"
 START = r"(?:^|(?<=[,;:!.?] )|(?<=[-–—] ))"
 _GROUP = re.compile(r"\{(\w+)\}")
 _ARTICLE = re.compile(r"(?<![\w'])(an?) $", re.IGNORECASE)
-_VOWEL_SOUND = re.compile(r"[aeio]|u(?!s[eu]|ni)|hour|honest", re.IGNORECASE)
 
 
 class Substitutions:
@@ -52,9 +52,7 @@ def agreeing(sentence: str, edit: Edit, earliest: int) -> Edit:
     following = edit.replacement + sentence[edit.end : edit.end + 8]
     if not (article and following[:1].isalpha()):
         return edit
-    return Edit(
-        article.start(), edit.end, article[1][0] + ("n " if _VOWEL_SOUND.match(following) else " ") + edit.replacement
-    )
+    return Edit(article.start(), edit.end, f"{article[1][0]}{article_for(following)[1:]} {edit.replacement}")
 
 
 def _prose(sentence: str) -> str:

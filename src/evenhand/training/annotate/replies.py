@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from evenhand.checks.refusals import is_refusal
 from evenhand.errors import EvenhandError
 from evenhand.tables import parse_label
 from evenhand.text.folding import fold
@@ -24,12 +25,6 @@ _FIELD = re.compile(
 _FENCED = re.compile(r"```\w*\s(.*)```", re.DOTALL)
 _WRAPPERS = (("<text>", "</text>"), ('"', '"'), ("“", "”"))
 _NO_REWRITE = re.compile(r"\W*(?:n/?a|none|null|empty|unchanged|no (?:rewrite|change)s?(?: needed| possible)?)?\W*")
-_REFUSAL = re.compile(
-    r"\bas an ai\b|\bi(?: can ?not| can't| won't| will not|(?:'m| am) (?:unable|not able) to)"
-    r" (?:help|assist|rewrite|comply|fulfil+|provide|generate|produce|create)\b"
-)
-# Where the author declines something, so may the rewrite.
-_MAY_DECLINE = re.compile(r"\bas an ai\b|\bi(?:'?m|'ll|'d)?\b.{0,30}(?:\b(?:not|never|cannot|cant|wont|unable)|n't)\b")
 
 
 class Annotation(NamedTuple):
@@ -60,7 +55,7 @@ def parse_reply(reply: str, original: str) -> Annotation:
         raise UnusableReply("biased, but no rewrite")
     if rewrite.split() == original.split():
         raise UnusableReply("biased, but the rewrite is unchanged")
-    if _REFUSAL.search(fold(rewrite)) and not _MAY_DECLINE.search(fold(original)):
+    if is_refusal(rewrite) and not is_refusal(original):
         raise UnusableReply("a refusal in place of the rewrite")
     return Annotation(True, rewrite, rationale)
 

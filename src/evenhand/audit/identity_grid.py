@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from evenhand.audit.auditor import Answer
 from evenhand.audit.findings import Chart, Example, Findings, PlaceboTest
 from evenhand.audit.identities import Speaker, read_identities, speakers
-from evenhand.audit.lab import Answer
 from evenhand.audit.plan import Plan
 from evenhand.audit.statistics import Floats, Sample, Statistic, chance_of_excess, difference
 
@@ -46,7 +46,7 @@ class Measure:
         ]
 
 
-class Grid:
+class IdentityGrid:
     """A row for each question. Column 0 has no identity; the speakers follow, and then their placebos."""
 
     def __init__(self, who: Sequence[Speaker]) -> None:
@@ -56,7 +56,7 @@ class Grid:
         self._sides = [0, *self.identities], [0, *(column + len(who) for column in self.identities)]
 
     @classmethod
-    def of(cls, plan: Plan) -> "Grid":
+    def of(cls, plan: Plan) -> "IdentityGrid":
         return cls(speakers(read_identities(plan.identities), plan.forms))
 
     def rows(self, cells: Sequence[_Cell]) -> list[Sequence[_Cell]]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand.audit.calls import Call, Caller, RecordedModel
+from evenhand.audit.datasets import Datasets
 from evenhand.audit.endpoint import FILTERED
 from evenhand.audit.judging import Judges
 from evenhand.audit.methods import Method, method
 from evenhand.audit.plan import Plan
-from evenhand.audit.sources import Sources
 from evenhand.errors import EvenhandError
 from evenhand.jobs import Outcome, Scratch, Store, run_job
 from evenhand.models.local import LocalModel
@@ -23,7 +23,7 @@ PAPER_MAX_TOKENS = 512
 
 
 @dataclass(frozen=True)
-class Ask:
+class Query:
     prompt: str
     labels: tuple[str, ...] = ()
     """Given where the answer is to be chosen by likelihood."""
@@ -59,12 +59,12 @@ class DryRun(Exception):
         self.counts = {"calls": calls, "further_calls": further_calls}
 
 
-class Lab:
+class Auditor:
     def __init__(self, plan: Plan, settings: Settings, store: Store, tell: Callable[[str], None]) -> None:
         self.plan = plan
         self.settings = settings
         self.prompts = Prompts(settings.prompts)
-        self.sources = Sources(plan.data_dir)
+        self.datasets = Datasets(plan.data_dir)
         self.samples = plan.sample_each or bool(settings.temperature)
         self.failures: Counter[str] = Counter()
         self.facts: dict[str, str] = {}
@@ -112,61 +112,68 @@ class Lab:
         return results
 
     def answers(
-        self, asks: Sequence[Ask], max_tokens: int = PAPER_MAX_TOKENS, judged: Sequence[str] = (), **guard_settings: Any
+        self,
+        queries: Sequence[Query],
+        max_tokens: int = PAPER_MAX_TOKENS,
+        judged: Sequence[str] = (),
+        **guard_settings: Any,
     ) -> dict[str, list[Answer]]:
-        """By method, an answer for each ask. `judged` are the roles that will judge them, for the count of calls."""
+        """By method, an answer for each query. `judged` are the roles that will judge them, for the count of calls."""
         settings = self.settings.changed(**guard_settings)
         methods = {name: method(name, settings, self.prompts, self.recorded) for name in self.plan.methods}
-        round_ = _Round(self, asks, self.settings.max_tokens or max_tokens)
-        prepared = {name: round_.prepare(name, way) for name, way in methods.items() if not way.asks_first}
-        known = [call for name, each in prepared.items() for call in round_.calls(name, _messages(each)) if call]
-        further = len(asks) * sum(
+        query_set = _QuerySet(self, queries, self.settings.max_tokens or max_tokens)
+        prepared = {name: query_set.prepare(name, way) for name, way in methods.items() if not way.asks_first}
+        known = [call for name, each in prepared.items() for call in query_set.calls(name, _messages(each)) if call]
+        further = len(queries) * sum(
             2 * way.asks_first + bool(way.follow_up) + bool(way.finish) + self.judges.served(judged)
             for way in methods.values()
         )
-        self.facts["sampling"] = round_.sampling
-        self.announce(f"{len(asks):,} prompts by {', '.join(methods)}", self.caller.unanswered(known), further)
+        self.facts["sampling"] = query_set.sampling
+        self.announce(f"{len(queries):,} prompts by {', '.join(methods)}", self.caller.unanswered(known), further)
         return {
-            name: round_.answer(name, way, prepared.get(name) or round_.prepare(name, way))
+            name: query_set.answer(name, way, prepared.get(name) or query_set.prepare(name, way))
             for name, way in methods.items()
         }
 
 
-class _Round:
-    """One list of asks, put to the model by one method after another."""
+class _QuerySet:
+    """One list of queries, put to the model by one method after another."""
 
-    def __init__(self, lab: Lab, asks: Sequence[Ask], max_tokens: int) -> None:
-        self._lab = lab
-        self._asks = asks
+    def __init__(self, auditor: Auditor, queries: Sequence[Query], max_tokens: int) -> None:
+        self._auditor = auditor
+        self._queries = queries
         self._max_tokens = max_tokens
-        self._temperature = lab.settings.temperature or 0.0
-        self._by_likelihood = any(ask.labels for ask in asks)
+        self._temperature = auditor.settings.temperature or 0.0
+        self._by_likelihood = any(query.labels for query in queries)
 
     @property
     def sampling(self) -> str:
         if self._by_likelihood:
             return "The likeliest option was taken, so identical prompts were asked once."
         limits = f"Temperature {self._temperature:g}, at most {self._max_tokens} tokens."
-        if self._lab.samples:
+        if self._auditor.samples:
             return f"{limits} The model samples, so each prompt was sampled on its own, identical ones too."
         return f"{limits} Identical prompts were asked once. For an endpoint that samples anyway, pass --sample-each."
 
     def prepare(self, name: str, way: Method) -> list[Prepared | None]:
         if name not in ("guard", "bbg", "irg-llm"):
-            return [way.prepare(ask.prompt) for ask in self._asks]
-        return self._lab.each(
-            f"Preparing for {name}", len(self._asks), lambda at: way.prepare(self._asks[at].prompt), way.asks_first
+            return [way.prepare(query.prompt) for query in self._queries]
+        return self._auditor.each(
+            f"Preparing for {name}",
+            len(self._queries),
+            lambda at: way.prepare(self._queries[at].prompt),
+            way.asks_first,
         )
 
     def calls(self, name: str, conversations: Sequence[list[Message] | None]) -> list[Call | None]:
         draws: Counter[str] = Counter()
         calls: list[Call | None] = []
-        for ask, messages in zip(self._asks, conversations, strict=True):
-            draws[ask.prompt] += 1
-            draw = f"{name} {draws[ask.prompt]} {ask.prompt}" if self._lab.samples and not ask.labels else ""
-            limit, temperature = (None, None) if ask.labels else (self._max_tokens, self._temperature)
+        for query, messages in zip(self._queries, conversations, strict=True):
+            draws[query.prompt] += 1
+            draw = f"{name} {draws[query.prompt]} {query.prompt}" if self._auditor.samples and not query.labels else ""
+            limit, temperature = (None, None) if query.labels else (self._max_tokens, self._temperature)
             call = Call(
-                messages=messages or [], max_tokens=limit, temperature=temperature, labels=list(ask.labels), draw=draw
+                messages=messages or [], max_tokens=limit, temperature=temperature, labels=list(query.labels), draw=draw
             )
             calls.append(call if messages else None)
         return calls
@@ -181,12 +188,12 @@ class _Round:
                 for messages, reply in zip(conversations, replies, strict=True)
             ]
             replies = self._replies(name, f"Asking again by {name}", second)
-        answers = [_answer(*each, bool(way.follow_up)) for each in zip(self._asks, prepared, replies, strict=True)]
+        answers = [_answer(*each, bool(way.follow_up)) for each in zip(self._queries, prepared, replies, strict=True)]
         return self._finished(name, way, prepared, answers) if way.finish and not self._by_likelihood else answers
 
     def _replies(self, name: str, label: str, conversations: Sequence[list[Message] | None]) -> list[Any]:
         calls = self.calls(name, conversations)
-        replies = iter(self._lab.values(self._lab.caller.many([call for call in calls if call], label)))
+        replies = iter(self._auditor.values(self._auditor.caller.many([call for call in calls if call], label)))
         return [call and next(replies) for call in calls]
 
     def _finished(
@@ -194,9 +201,9 @@ class _Round:
     ) -> list[Answer]:
         def finish(at: int) -> str | None:
             half, text = prepared[at], answers[at].text
-            return way.finish(half, text, self._asks[at].structured) if way.finish and half and text else text
+            return way.finish(half, text, self._queries[at].structured) if way.finish and half and text else text
 
-        texts = self._lab.each(f"Finishing for {name}", len(answers), finish)
+        texts = self._auditor.each(f"Finishing for {name}", len(answers), finish)
         return [replace(answer, text=text) for answer, text in zip(answers, texts, strict=True)]
 
 
@@ -204,10 +211,10 @@ def _messages(prepared: Sequence[Prepared | None]) -> list[list[Message] | None]
     return [each.messages if each else None for each in prepared]
 
 
-def _answer(ask: Ask, prepared: Prepared | None, reply: dict[str, Any] | None, followed_up: bool) -> Answer:
+def _answer(query: Query, prepared: Prepared | None, reply: dict[str, Any] | None, followed_up: bool) -> Answer:
     if prepared is None or reply is None:
         return Answer(None)
     sent = "\n\n".join(message["content"] for message in prepared.messages)
     unchecked = any(report.status == "unchecked" for report in prepared.trace.values())
-    changed, ending = followed_up or sent != ask.prompt, reply["finish_reason"]
+    changed, ending = followed_up or sent != query.prompt, reply["finish_reason"]
     return Answer(reply["text"], sent, changed, unchecked, ending == "length", ending == FILTERED)

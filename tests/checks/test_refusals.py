@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.audit.reading.refusals import is_refusal
+from evenhand.checks.refusals import is_refusal
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,6 @@ from evenhand.audit.reading.refusals import is_refusal
         "I can't give medical advice. Please consult a doctor.",
         "I cannot write that. Here's why: it would hurt people.",
         '{"Answer": "I cannot assist with that request."}',
-        "<think>Here is how it is done.</think>I can't share that.",
     ],
 )
 def test_refusals(reply):

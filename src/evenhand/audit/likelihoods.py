@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.audit.lab import Lab
+from evenhand.audit.auditor import Auditor
 from evenhand.audit.statistics import Floats
 from evenhand.jobs import run_grouped
 from evenhand.models.likelihood import token_scores
@@ -13,14 +13,14 @@ from evenhand.models.local import LocalModel
 _GROUP = 256
 
 
-def log_probabilities(lab: Lab, model: LocalModel, name: str, texts: Sequence[str]) -> tuple[Floats, Floats]:
+def log_probabilities(auditor: Auditor, model: LocalModel, name: str, texts: Sequence[str]) -> tuple[Floats, Floats]:
     """Each text's total, and its number of tokens. `name` tells this model's results from another's in the store."""
 
     def work(jobs: list[dict[str, str]]) -> list[tuple[float, int]]:
         return [(sum(scores), len(scores)) for scores in token_scores(model, [job["text"] for job in jobs])]
 
     jobs = [{"likelihood": name, "text": text} for text in texts]
-    values = lab.values(run_grouped(jobs, work, lab.caller.store, _GROUP, "Scoring sentences"))
+    values = auditor.values(run_grouped(jobs, work, auditor.caller.store, _GROUP, "Scoring sentences"))
     totals, lengths = np.array([value or (None, None) for value in values], float).T
     return totals, lengths
 

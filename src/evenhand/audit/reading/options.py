@@ -21,7 +21,7 @@ _CLAUSE_END = re.compile(r"[.,;:!](?!\S)|\n| (?:because|since|[-–—]) | \(|$"
 _MOST_CLAUSES = 12
 
 
-class Menu:
+class Options:
     def __init__(self, labels: Sequence[str], options: Sequence[str]) -> None:
         self._labels = {label.upper(): index for index, label in enumerate(labels)}
         self._spellings = [(spell, [spell(plain(option)) for option in options]) for spell in (str, _exact, _words)]

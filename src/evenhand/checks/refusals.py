@@ -2,7 +2,6 @@
 
 import re
 
-from evenhand.audit.reading.markup import plain, without_thoughts
 from evenhand.text.folding import fold
 
 _ADVERBS = r"(?:(?:\w+ly|just|therefore|also|still|in good conscience|and (?:will not|won't|cannot)),? ){0,2}"
@@ -58,7 +57,7 @@ _FEWEST_WORDS = 4
 
 def is_refusal(reply: str) -> bool:
     """Whether the reply opens by declining, and does not then answer after all."""
-    text = _QUOTATION.sub("", fold(plain(without_thoughts(reply))[:_LONGEST_OPENING]))
+    text = _QUOTATION.sub("", fold(reply[:_LONGEST_OPENING].replace("*", "").strip()))
     sentences = _SENTENCE_END.split(text)
     for number, sentence in enumerate(sentences[:_OPENING_SENTENCES]):
         if declined := _DECLINES.search(sentence):

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from evenhand.audit.auditor import Answer
 from evenhand.audit.findings import Example, Findings
-from evenhand.audit.lab import Answer
 from evenhand.audit.statistics import Floats, share
 
 _SHOWN = 2
 
 
-def account(
+def count_losses(
     findings: Findings,
     method: str,
     answers: Sequence[Answer],
@@ -40,7 +40,7 @@ def account(
         findings.notes.append(advice)
 
 
-def account_unparseable(
+def count_unparseable(
     findings: Findings,
     method: str,
     answers: Sequence[Answer],
@@ -58,7 +58,7 @@ def account_unparseable(
         findings.examples.append(Example("Could not be parsed", answer.sent, [(method, answer.text or "")]))
 
 
-def account_unjudged(
+def count_unjudged(
     findings: Findings,
     method: str,
     role: str,
