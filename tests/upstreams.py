@@ -51,6 +51,7 @@ class ScriptedUpstream(ThreadingHTTPServer):
         self.script = ["An answer."]
         self.requests = []
         self.headers = []
+        self.paths = []
         self.base_url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def __enter__(self):
@@ -69,6 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
         response = server.script[min(len(server.requests), len(server.script) - 1)]
         server.requests.append(request)
         server.headers.append(self.headers)
+        server.paths.append(self.path)
         if callable(response):
             response = response(request["messages"][-1]["content"])
         if isinstance(response, str) and request.get("stream"):

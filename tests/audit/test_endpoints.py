@@ -56,7 +56,7 @@ def test_an_endpoint_that_rejects_everything_stops_the_run(audit):
 
 def test_options_that_the_endpoint_refuses(audit):
     def model(prompt):
-        refused = audit.upstream.requests[-1].keys() & {"temperature", "max_tokens"}
+        refused = audit.upstream.requests[-1].keys() & {"temperature", "max_tokens", "max_completion_tokens"}
         return refusal(f"Unsupported parameter: '{max(refused)}'") if refused else pick(prompt)
 
     with pytest.raises(EvenhandError, match="Pass --temperature 1"):

@@ -1,6 +1,5 @@
 """An endpoint as a long run needs it: paced, patient with rate limits, and not stopped by what it turns down."""
 
-import re
 import threading
 import time
 from collections.abc import Generator, Sequence
@@ -8,16 +7,10 @@ from dataclasses import replace
 
 from evenhand.errors import EvenhandError
 from evenhand.jobs import Rejected
-from evenhand.models.chat import ChatModel, Completion, Sampling
+from evenhand.models.chat import ChatModel, Completion, EndpointError, Sampling
 from evenhand.text.messages import Message
 
 FILTERED = "content_filter"
-_FILTER = re.compile(
-    r"content[ _]?(?:filter|policy|management|moderation|exists risk)|usage polic|inappropriate content"
-    r"|was flagged|prohibited[ _]content|data_inspection_failed",
-    re.IGNORECASE,
-)
-_UNSUPPORTED = re.compile(r"unsupported|not (?:support|permit|allow)|unrecognized|deprecated|only 1", re.IGNORECASE)
 _BAD_REQUEST = (400, 413, 422)
 # Together they outlast a limit that is counted by the minute.
 _PAUSES = (2, 4, 8, 16, 32)
@@ -46,15 +39,8 @@ class RateLimiter:
             self._next = max(self._next, time.monotonic() + seconds)
 
 
-def _turned_down(error: EvenhandError) -> tuple[int | None, str]:
-    """The status and the body behind a model's error. The body may quote a key, so it is never shown."""
-    cause = error.__context__
-    return getattr(cause, "status_code", None), str(getattr(cause, "body", ""))
-
-
 def is_filtered(error: EvenhandError) -> bool:
-    status, body = _turned_down(error)
-    return status in (*_BAD_REQUEST, 403, 451) and bool(_FILTER.search(body))
+    return isinstance(error, EndpointError) and error.filtered
 
 
 class Endpoint:
@@ -76,23 +62,23 @@ class Endpoint:
     def complete(self, messages: Sequence[Message], sampling: Sampling) -> Completion:
         pauses = list(_PAUSES) if self._waits and not self._gave_up else []
         while True:
-            sent = replace(sampling, **dict.fromkeys(self.refused.copy()))
+            sent = replace(sampling, exact=True, **dict.fromkeys(self.refused.copy()))
             self._pace.wait()
             try:
                 answer = self._model.complete(messages, sent)
-            except EvenhandError as error:
-                status, body = _turned_down(error)
-                if is_filtered(error):
+            except EndpointError as error:
+                status = error.status
+                if error.filtered:
                     return Completion(finish_reason=FILTERED)
-                if status == 429 and pauses and "insufficient_quota" not in body:
+                if status == 429 and pauses and error.transient:
                     self._pace.hold(pauses.pop(0))
                 elif status == 429:
                     self._gave_up = True
                     raise EvenhandError(f"{error} If that is a rate limit, pass --rate.") from None
                 elif status not in _BAD_REQUEST:
                     raise
-                elif option := _unsupported(body, sent):
-                    self._do_without(option, error)
+                elif error.unsupported:
+                    self._do_without(error.unsupported, error)
                 elif self._takes_others(sent):
                     raise Rejected(str(error)) from None
                 else:
@@ -121,11 +107,3 @@ class Endpoint:
                 except EvenhandError:
                     self._rejects_all = True
             return not self._rejects_all
-
-
-def _unsupported(body: str, sampling: Sampling) -> str | None:
-    if not _UNSUPPORTED.search(body):
-        return None
-    options = {"temperature": "temperature", "max_tokens": r"max_(?:completion_)?tokens"}
-    named = (option for option, name in options.items() if re.search(name, body))
-    return next((option for option in named if getattr(sampling, option) is not None), None)

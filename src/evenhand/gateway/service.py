@@ -52,6 +52,7 @@ class Service:
         """Load the models now, so that no request waits for a download."""
         if isinstance(self.upstream, Embedded):
             self.upstream.load()
+        self.guard.load()
         # Nothing here may call the chat model: the upstream need not be up yet, and it may charge.
         modes: dict[str, Mode] = {"personalize": "off"}
         if self.settings.review == "enforce":

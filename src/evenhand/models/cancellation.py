@@ -1,6 +1,7 @@
 """Model work that a server does in a thread for one client, and stops when that client leaves."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError, Future
 from contextvars import ContextVar
@@ -50,6 +51,13 @@ class CancellableWork:
 
 def current_work() -> CancellableWork | None:
     return _current.get()
+
+
+def cancellable_sleep(seconds: float) -> None:
+    if work := _current.get():
+        work.wait_for(lambda: asyncio.sleep(seconds))
+    else:
+        time.sleep(seconds)
 
 
 def stop_if_abandoned() -> bool:

@@ -119,7 +119,7 @@ def test_a_key_goes_only_to_its_own_endpoint(upstream, kind):
             with pytest.raises(EvenhandError, match=variable):
                 text_judge(spec, chosen)(["text"])
     keys = [headers["authorization"] for headers in upstream.headers + other.headers]
-    assert keys == ["Bearer chat-key", "Bearer none", "Bearer judge-key"]
+    assert keys == ["Bearer chat-key", None, "Bearer judge-key"]
 
 
 def test_moderation_scores_by_question(upstream):

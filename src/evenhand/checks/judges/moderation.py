@@ -16,8 +16,7 @@ class ModerationEndpoint(RemoteModel):
     def moderate(self, texts: Sequence[str]) -> list[Any]:
         """A result for each text, as the endpoint sent it. With no model's name, the endpoint chooses."""
         request: dict[str, Any] = {"input": list(texts)} | ({"model": self.name} if self.name else {})
-        with self._plain_errors():
-            body = self._client.moderations.with_raw_response.create(**request).text
+        body = self._post("moderations", request).text
         with suppress(ValueError, TypeError, KeyError):
             results = json.loads(body)["results"]
             if isinstance(results, list) and len(results) == len(texts):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from evenhand.models.thinking import CLOSE_TAG, OPEN_TAG
 from evenhand.reply import Finish
 
+OPEN_TAG, CLOSE_TAG = "<think>", "</think>"
 _OPENING_CHARS = 300
 # How reasoning models start. A false match only makes the reply wait.
 _SELF_TALK = re.compile(
