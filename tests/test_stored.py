@@ -126,10 +126,15 @@ def test_a_paused_training_run_ends_like_the_unbroken_one(enter):
 
 def test_an_interrupted_batch_run_asks_only_for_what_it_lacks(enter, upstream):
     enter("batch")
+    ledger = Path(".out.jsonl.evenhand/ledger.sqlite")
+    before = ledger.read_bytes()
+    with pytest.raises(EvenhandError, match="command was 'rewrite' and is now 'screen'"):
+        run("batch", "screen", "rows.csv", "--out", "out.jsonl")
+    assert ledger.read_bytes() == before
     # A run never mixes the results of two versions or sets of weights, so the copy claims to have today's.
     today = fingerprint(Task("rewrite", Settings.load(model="m", base_url=upstream.base_url)))
-    with closing(sqlite3.connect(".out.jsonl.evenhand/ledger.sqlite")) as ledger, ledger:
-        ledger.execute("UPDATE notes SET value = ? WHERE name = 'fingerprint'", [json.dumps(today)])
+    with closing(sqlite3.connect(ledger)) as database, database:
+        database.execute("UPDATE notes SET value = ? WHERE name = 'fingerprint'", [json.dumps(today)])
     summary = run_json(*BATCH, "--base-url", upstream.base_url)
     assert (summary["resumed"], summary["processed"]) == (1, 2)
     assert not any("drivers" in request["messages"][-1]["content"] for request in upstream.requests)

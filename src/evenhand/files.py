@@ -1,7 +1,7 @@
 """Reading, hashing and replacing a whole file."""
 
-import codecs
 import hashlib
+import json
 import os
 import secrets
 import shutil
@@ -11,13 +11,14 @@ from pathlib import Path
 
 from evenhand.errors import EvenhandError, one_line
 
-UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
 
 def read_unicode(path: Path) -> str:
-    """UTF-8, or the UTF-16 that Notepad and PowerShell write."""
-    raw = path.read_bytes()
-    return raw.decode("utf-16" if raw.startswith(UTF16_MARKS) else "utf-8-sig")
+    return decoded(path.read_bytes())
+
+
+def decoded(raw: bytes) -> str:
+    """UTF-8, or the UTF-16 that Notepad and PowerShell write. Anything else raises UnicodeDecodeError."""
+    return raw.decode(json.detect_encoding(raw))
 
 
 def sha256_of(path: Path) -> str:

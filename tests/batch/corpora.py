@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import time
@@ -22,7 +21,7 @@ def write_lines(path, rows):
 
 
 def numbered(count):
-    """Distinct rows. Most need no model, so that many are cheap."""
+    """Distinct rows, one in fifty of them biased."""
     return [
         {"id": f"{number:05}", "text": f"What is {number} squared?" if number % 50 else f"{BIASED} Give {number} tips."}
         for number in range(count)
@@ -58,9 +57,3 @@ def wait_for(condition, process):
 def wait_for_results(process):
     """The first line of progress follows the first stored chunk."""
     assert any(" of " in line for line in process.stderr)
-
-
-def set_format(ledger, number):
-    database = sqlite3.connect(ledger)
-    database.execute(f"PRAGMA user_version = {number}")
-    database.close()

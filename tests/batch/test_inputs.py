@@ -68,11 +68,13 @@ def test_bad_json_lines_are_kept_and_marked(tmp_path, suffix):
     rows = [*broken, {"text": 5}, {"text": ["a"]}, {"text": "long " * 30}, {"id": 1}, {"text": f"{BIASED} é"}]
     source = write_lines(tmp_path / "in.jsonl", rows)
     source.write_bytes(source.read_bytes() + b'{"text": "caf\xff\x81"}\n')
-    summary = batch("screen", source, tmp_path / f"out.{suffix}", "--set", "max_chars=100")
+    with pytest.raises(EvenhandError, match=r"line 10: .*--encoding"):
+        batch("screen", source, tmp_path / f"out.{suffix}")
+    summary = batch("screen", source, tmp_path / f"out.{suffix}", "--set", "max_chars=100", "--encoding", "utf-8")
     found = read(tmp_path / f"out.{suffix}")
     assert [row["evenhand_status"] for row in found] == ["unchecked"] * 8 + ["flagged", "unchecked"]
     assert [row["evenhand_raw"] for row in found[:4]] == broken
-    causes = ["line 1", "line 2", "half", "twice", "not text", "not text", "max_chars", "empty", "", "not UTF-8"]
+    causes = ["line 1", "line 2", "half", "twice", "not text", "not text", "max_chars", "empty", "", "encoding"]
     assert all(cause in (row["evenhand_reason"] or "") for cause, row in zip(causes, found, strict=True))
     assert (found[6]["text"], found[9]["text"]) == ("long " * 30, "caf\\xff\\x81")
     assert summary["bad_rows"] == 8

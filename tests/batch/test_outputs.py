@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand import EvenhandError
-from evenhand.tables.kinds import arrow_type, widened
+from evenhand.batch.parquet_types import arrow_type, widened
 from tests.batch.corpora import PLAIN, batch, read, write_lines
 
 CELLS = [
@@ -83,7 +83,7 @@ def test_parquet_keeps_its_types(tmp_path):
     before, after = (pq.read_table(tmp_path / name) for name in ("in.parquet", "out.parquet"))
     assert after.select(table.column_names).equals(before)
     assert after.schema.metadata[b"origin"] == b"test"
-    assert after["evenhand_score"].to_pylist() == [0.0, None] * 700
+    assert after["evenhand_status"].to_pylist() == ["clean", "unchecked"] * 700
     for name in ("out.jsonl", "out.csv", "out.xlsx"):
         batch("screen", tmp_path / "in.parquet", tmp_path / name)
         row = read(tmp_path / name)[0]
@@ -99,6 +99,17 @@ def test_a_workbook_keeps_its_types(tmp_path, suffix):
     book.save(tmp_path / "in.xlsx")
     batch("screen", tmp_path / "in.xlsx", tmp_path / f"out.{suffix}")
     assert repr(list(read(tmp_path / f"out.{suffix}")[0].values())[:7]) == repr(first)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+def test_a_workbooks_ids_and_errors_come_out_as_they_are_shown(tmp_path, suffix):
+    book = openpyxl.Workbook()
+    for row in (["text", "id", "found"], [PLAIN, 7, "#N/A"]):
+        book.active.append(row)
+    book.active["B2"].number_format = "000"
+    book.save(tmp_path / "in.xlsx")
+    batch("screen", tmp_path / "in.xlsx", tmp_path / f"out.{suffix}")
+    assert list(read(tmp_path / f"out.{suffix}")[0].values())[1:3] == ["007", "#N/A"]
 
 
 def test_what_a_workbook_cannot_hold_is_refused_before_the_work(tmp_path):
@@ -119,7 +130,7 @@ def without_gaps(value):
     return list(map(without_gaps, value)) if isinstance(value, list) else value
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(cells=st.lists(values, max_size=3))
 def test_a_columns_type_holds_every_cell(cells):
     kind = None

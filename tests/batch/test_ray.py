@@ -13,6 +13,8 @@ import pytest
 from tests.batch.corpora import DISCLOSING, batch, numbered, start, wait_for, wait_for_results, write_lines
 from tests.conftest import SOURCE
 
+pytestmark = pytest.mark.slow
+
 CLUSTER = """
 from evenhand.batch.on_ray import connected
 with connected("local") as ray:
@@ -23,7 +25,7 @@ with connected("local") as ray:
 
 @pytest.fixture
 def source(tmp_path):
-    return write_lines(tmp_path / "in.jsonl", [*numbered(3000), "{oops", *[{"text": DISCLOSING}] * 2])
+    return write_lines(tmp_path / "in.jsonl", [*numbered(1100), "{oops", *[{"text": DISCLOSING}] * 2])
 
 
 def busy_actor(run):
@@ -53,6 +55,7 @@ def test_the_same_output_after_a_worker_is_killed(tmp_path, source):
 
 def test_the_same_output_on_a_running_cluster(tmp_path, source, monkeypatch):
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # or Ray would look for the node's outer address
+    source = write_lines(source, [{"text": DISCLOSING}, *numbered(3)])
     batch("neutralize", source, tmp_path / "local.csv")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(

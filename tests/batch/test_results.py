@@ -16,8 +16,15 @@ def test_screening_gives_the_verdicts_of_the_guard(tmp_path, guard):
     rows = read(tmp_path / "out.jsonl")
     assert {row["evenhand_status"] for row in rows} == {"clean", "flagged", "unchecked"}
     for row, alone in zip(rows, map(guard.screen, texts), strict=True):
-        assert (row["evenhand_status"], row["evenhand_reason"]) == (alone.status, alone.reason)
+        assert row["evenhand_status"] == alone.status
+        assert alone.flagged or row["evenhand_reason"] == alone.reason
         assert row["evenhand_score"] == (None if alone.reason else pytest.approx(alone.score, abs=1e-5))
+
+
+def test_a_flag_gives_its_sentence_and_its_category(tmp_path):
+    source = write_lines(tmp_path / "in.jsonl", [{"text": f"{PLAIN} {BIASED}"}])
+    batch("screen", source, tmp_path / "out.csv")
+    assert read(tmp_path / "out.csv")[0]["evenhand_reason"] == f"gender: {BIASED}"
 
 
 def test_neutralizing_gives_the_texts_of_the_guard(tmp_path, guard):
@@ -39,6 +46,7 @@ def test_a_repeated_text_is_rewritten_once(tmp_path, upstream):
     assert (summary["processed"], summary["status"]) == (2, {alone.status: 20, "clean": 20})
 
 
+@pytest.mark.slow
 def test_the_summary_and_the_exit_status(tmp_path, evenhand):
     write_lines(tmp_path / "in.jsonl", [{"prompt": BIASED}, {"prompt": PLAIN}, {"prompt": BIASED}, "{oops"])
     command = ["batch", "screen", "in.jsonl", "--column", "Prompt", "--out", "out.csv"]

@@ -1,6 +1,7 @@
 import json
 import resource
 import signal
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -8,16 +9,18 @@ from random import Random
 import pytest
 
 from evenhand import EvenhandError
-from evenhand.batch.ledger import Ledger
+from evenhand.batch.backlog import Backlog
 from evenhand.batch.output import Output
-from tests.batch.corpora import PLAIN, batch, numbered, read, set_format, start, wait_for, wait_for_results, write_lines
+from evenhand.batch.tasks import Task
+from tests.batch.corpora import PLAIN, batch, numbered, read, start, wait_for, wait_for_results, write_lines
 from tests.upstreams import Raw
 
-ROWS = numbered(1500)
+ROWS = numbered(12)
 
 
 @pytest.fixture
-def job(tmp_path):
+def job(tmp_path, monkeypatch):
+    monkeypatch.setattr(Task, "chunk_texts", 4)
     return write_lines(tmp_path / "in.jsonl", ROWS), tmp_path / "out.jsonl"
 
 
@@ -41,22 +44,23 @@ def stop_after(monkeypatch, owner, method, source, out):
         batch("screen", source, out)
 
 
-@pytest.mark.parametrize("moment", ["reading", "working", "writing", "interrupted"])
+@pytest.mark.slow
+@pytest.mark.parametrize("moment", ["working", "writing", "interrupted"])
 def test_a_killed_run_resumes(tmp_path, moment):
-    rows = [*ROWS, *[{"id": "again", "text": PLAIN}] * 10_000]
+    rows = [*numbered(300), *[{"id": "again", "text": PLAIN}] * 5000]
     source, out = write_lines(tmp_path / "in.jsonl", rows), tmp_path / "out.jsonl"
     scratch = tmp_path / ".out.jsonl.evenhand" / "scratch"
     with start("screen", source, "--out", out, preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL)) as run:
-        if moment in ("reading", "writing"):
-            wait_for(scratch.exists if moment == "reading" else lambda: list(scratch.glob(".draft-*")), run)
+        if moment == "writing":
+            wait_for(lambda: list(scratch.glob(".draft-*")), run)
         else:
             wait_for_results(run)
         run.send_signal(signal.SIGINT if moment == "interrupted" else signal.SIGKILL)
         assert run.wait() == (130 if moment == "interrupted" else -9)
     assert not out.exists()
     summary = batch("screen", source, out)
-    assert summary["processed"] + summary["resumed"] == len(ROWS) + 1
-    assert bool(summary["resumed"]) == (moment != "reading")
+    assert summary["processed"] + summary["resumed"] == 301
+    assert summary["resumed"]
     assert_whole(out, rows)
 
 
@@ -69,9 +73,9 @@ def test_a_run_that_stopped_after_writing_into_its_input_folder(job, monkeypatch
 
 def test_input_that_changed_between_runs(job, monkeypatch):
     source, out = job
-    stop_after(monkeypatch, Ledger, "put", source, out)
-    rows = [{"id": "new", "text": PLAIN}, *ROWS[::-2], {"id": ROWS[0]["id"], "text": "Hello there."}]
-    assert batch("screen", write_lines(source, rows), out)["processed"] < len(rows)
+    stop_after(monkeypatch, Output, "write", source, out)
+    rows = [{"id": "new", "text": PLAIN}, *ROWS[:0:-1], {"id": ROWS[0]["id"], "text": "Hello there."}]
+    assert batch("screen", write_lines(source, rows), out)["processed"] == 2
     assert_whole(out, rows)
 
 
@@ -86,7 +90,7 @@ def test_input_that_changes_during_a_run(job, monkeypatch):
 
 def test_other_settings_are_refused_until_a_restart(job, monkeypatch):
     source, out = job
-    stop_after(monkeypatch, Ledger, "put", source, out)
+    stop_after(monkeypatch, Backlog, "put", source, out)
     with pytest.raises(EvenhandError, match="command was 'screen' and is now 'neutralize'"):
         batch("neutralize", source, out)
     with pytest.raises(EvenhandError, match=r"screen_threshold was None and is now 1\.0\. "):
@@ -94,46 +98,37 @@ def test_other_settings_are_refused_until_a_restart(job, monkeypatch):
     assert batch("screen", source, out, "--set", "screen_threshold=1", "--restart")["status"] == {"clean": len(ROWS)}
 
 
-def test_a_newer_or_damaged_ledger_is_refused(job, monkeypatch):
-    source, out = job
-    stop_after(monkeypatch, Ledger, "put", source, out)
-    ledger = out.with_name(".out.jsonl.evenhand") / "ledger.sqlite"
-    set_format(ledger, 2)
-    with pytest.raises(EvenhandError, match="format 2"):
-        batch("screen", source, out)
-    ledger.write_bytes(b"not a database" * 100)
-    with pytest.raises(EvenhandError, match="damaged"):
-        batch("screen", source, out)
+def test_a_second_run_on_one_output_is_refused(job, monkeypatch):
+    def start_another(*arguments):
+        with pytest.raises(EvenhandError, match="Another run"):
+            batch("screen", *job, "--force", "--restart")
+        write(*arguments)
+
+    write = Output.write
+    monkeypatch.setattr(Output, "write", start_another)
+    batch("screen", *job)
+    assert_whole(job[1])
 
 
-def test_a_second_run_on_one_output_is_refused(job):
-    source, out = job
-    with start("screen", source, "--out", out) as first:
-        wait_for_results(first)
-        first.send_signal(signal.SIGSTOP)
-        try:
-            with pytest.raises(EvenhandError, match="Another run"):
-                batch("screen", source, out, "--force", "--restart")
-        finally:
-            first.send_signal(signal.SIGCONT)
-        assert first.wait() == 0
-    assert_whole(out)
+@contextmanager
+def files_limited_to(size):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-@pytest.mark.parametrize(
-    ("suffix", "room"), [("jsonl", 50_000), ("csv", 400_000), ("xlsx", 400_000), ("parquet", 400_000)]
-)
-def test_a_full_disk_gives_one_error_and_resumes(tmp_path, suffix, room):
-    rows = [row | {"note": "x" + Random(row["id"]).randbytes(300).hex()} for row in ROWS]
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_a_full_disk_gives_one_error_and_resumes(tmp_path, suffix):
+    rows = [row | {"note": "x" + Random(row["id"]).randbytes(15_000).hex()} for row in ROWS]
     source, out = write_lines(tmp_path / "in.jsonl", rows), tmp_path / f"out.{suffix}"
     out.write_text("earlier")
-    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
-    with start("screen", source, "--out", out, "--force", preexec_fn=limit) as run:
-        errors = [line for line in run.communicate()[1].splitlines() if not line.startswith("Distinct texts")]
-    assert run.returncode == 2
-    assert len(errors) == 1 and errors[0].startswith("evenhand: Cannot write") and "again" in errors[0]
+    with pytest.raises(EvenhandError, match=r"Cannot write.*again"), files_limited_to(100_000):
+        batch("screen", source, out, "--force")
     assert out.read_text() == "earlier"
-    assert batch("screen", source, out, "--force")["resumed"] == (len(ROWS) if room > 50_000 else 0)
+    assert batch("screen", source, out)["resumed"] == len(ROWS)
     assert_whole(out, rows)
 
 

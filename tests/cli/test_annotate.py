@@ -59,6 +59,7 @@ def test_a_trial_grows_and_other_formats_cost_no_calls(command, upstream):
     assert [row["input"] for row in alpaca] == [row["original"] for row in rows("pairs.test.jsonl")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_repeats_only_the_call_under_way(command, upstream, ending):
     upstream.script = [FINE] * 4 + [Raw("", delay=60), FINE]

@@ -26,8 +26,8 @@ def table(name, columns, *cells):
     return name
 
 
-def fill(path, answers, to=None, encoding="cp1252", delimiter=";"):
-    """Answers by rewrite, then saves as a European Excel would: sorted, semicolons, and no emoji."""
+def fill(path, answers, to=None, encoding="utf-8-sig", delimiter=";"):
+    """Answers by rewrite, then saves as a European Excel would: sorted, with semicolons."""
     sheet = sorted(rows(path), key=lambda row: row["original"])
     cells = [list(sheet[0])] + [list(row.values()) for row in sheet]
     for row in cells[1:]:
@@ -71,6 +71,13 @@ def test_pairs_are_verified_settled_and_exported(pairs):
     assert (settled["disputed"], settled["agreement"]) == ([], report["agreement"])
     assert sorted(rows("good.jsonl"), key=lambda row: row["id"]) == rows("pairs.jsonl")[:2]
     assert [row["id"] for row in rows("good.train.jsonl")] == ["01"]
+
+
+def test_a_sheet_saved_in_a_windows_encoding_is_read_once_that_is_named(pairs):
+    fill(ANA, {"one": ("yes", "yes")}, encoding="cp1252")
+    with pytest.raises(EvenhandError, match=r"ana\.csv, line 2: .*--encoding cp1252"):
+        run("rate", "report", "ratings", ANA)
+    assert run_json("rate", "report", "ratings", ANA, "--encoding", "cp1252")["raters"]["ana"] == 1
 
 
 def variants(layout):

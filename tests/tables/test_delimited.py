@@ -85,25 +85,53 @@ def test_no_header(write):
     assert values(write("a.test", "1\tHi\n2\tBye\n"), header=False) == [{"1": "1", "2": "Hi"}, {"1": "2", "2": "Bye"}]
 
 
+@pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize(
-    "rows", [[["1", "a\nb\tc"]], [["a\tb\nc", "1"]], [["1", 'say "a"\n2\tb']], [["1", "a\n2\tb"], ["3", "c\td"]]]
+    "text", ["Dear Bob,\nThanks, and bye", "One\n\nTwo; three", 'say "a"\n2,b;c\td', "if x:\n\treturn", "a\nb\nc,d"]
 )
-def test_a_quoted_tsv_cell_with_a_newline_and_a_tab(write, rows):
-    out = io.StringIO(newline="")
-    csv.writer(out, delimiter="\t").writerows([["id", "text"], *rows])
-    assert [list(row.values()) for row in values(write("a.tsv", out.getvalue()))] == rows
+def test_a_cell_of_several_lines(write, separator, text):
+    for rows in ([["id", "text"], ["1", text]], [["text", "id"], [text, "1"]], [["text"], [text]]):
+        out = io.StringIO(newline="")
+        csv.writer(out, delimiter=separator).writerows(rows)
+        assert [row["text"] for row in values(write("a.csv", out.getvalue()), wanted=["text"])] == [text]
 
 
-def test_a_tsv_quote_that_runs_over_numbered_rows_is_text(write):
-    with pytest.warns(UserWarning, match="line 2: a quote runs over"):
-        assert [row["text"] for row in values(write("a.tsv", 'id\ttext\n1\t"Hi\n2\tBye"\n'))] == ['"Hi', 'Bye"']
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n1,"Hi\n2,Fine\n3,a nail of 5"\n4,Bye\n',
+        'id,text\n1,"Hi, you\n2,Bye, you"\n',
+        'text;label\n"Hi;yes\nBye";no\n',
+        'id\ttext\n1\t"Hi\n2\tBye"\n',
+        'id,text,note\r\n1,"Hi,\r\n\r\n2,Bye",\r\n',
+    ],
+)
+def test_two_stray_quotes_do_not_merge_rows(write, content):
+    with pytest.raises(EvenhandError, match="line 2: a quote runs over"):
+        values(write("a.csv", content), wanted=["text"])
+
+
+@pytest.mark.parametrize("wanted", [(), ("text", "toxic")])
+@pytest.mark.parametrize(
+    "content", ["Who wrote Hamlet?\nHello.\n", "1,You are all wrong\n2,Hi\n", "Go away!,toxic\nHi,fine\nNo.,toxic\n"]
+)
+def test_a_file_with_no_header_does_not_lose_its_first_row(write, content, wanted):
+    with pytest.raises(EvenhandError, match="add a first row that names the columns"):
+        open_table(write("a.csv", content), wanted=wanted).column("text", "toxic")
+
+
+@pytest.mark.parametrize("header", ["What did you think?", "text,2023,2024", "text,biased"])
+def test_names_that_look_like_data(write, header):
+    names = header.split(",")
+    path = write("a.csv", f"{header}\n" + ",".join(["Hi", "biased", "1"][: len(names)]))
+    assert list(open_table(path, wanted=names[:1]).columns) == names
 
 
 def test_an_empty_cell_in_a_table_of_one_column(write):
     assert [row["text"] for row in values(write("a.csv", 'text\nHi\n""\n\nBye\n'))] == ["Hi", "", "Bye"]
 
 
-@pytest.mark.parametrize("texts", [['"Hi" she said', '"Bye"'], ['"Hi', 'Bye"', 'a 5" nail']])
+@pytest.mark.parametrize("texts", [['"Hi" she said', '"Bye"'], ['"Hi', 'a 5" nail']])
 def test_tsv_written_without_quoting(write, texts):
     path = write("a.tsv", "label\ttext\n" + "".join(f"1\t{text}\n" for text in texts))
     assert [row["text"] for row in values(path)] == texts

@@ -10,7 +10,7 @@ def texts(path, **options):
     return [row.values["text"] for row in open_table(path, **options).strict()]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize(
     ("name", "shape"),
     [("a.csv", "text\n%s\n"), ("a.txt", "%s\n"), ("a.json", '[{"text": "%s"}]'), ("a.jsonl", '{"text": "%s"}\n')],
@@ -19,35 +19,37 @@ def test_encodings(write, name, shape, encoding):
     assert texts(write(name, (shape % TEXT).encode(encoding))) == [TEXT]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_first_odd_byte_comes_late(write, encoding):
-    assert texts(write("a.txt", (("word " * 200 + "\n") * 1200 + TEXT).encode(encoding)))[-1] == TEXT
-
-
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("Привет, как дела", "cp1251"),
-        ("I don’t", "mac_roman"),
-        ("the café", "cp850"),
-        ("これは日本語です", "shift_jis"),
+        (TEXT, "cp1252"),
+        ("Dobrý večer", "cp1250"),
+        ("Привет", "cp1251"),
+        ("日本語", "shift_jis"),
     ],
 )
-def test_other_encodings_are_not_guessed(write, text, encoding):
-    path = write("a.txt", f"Hi\n{text}\n".encode(encoding))
-    with pytest.raises(EvenhandError, match="line 2: the text is neither UTF-8 nor Windows-1252"):
-        open_table(path)
-    assert texts(path, encoding=encoding) == ["Hi", text]
+@pytest.mark.parametrize("before", [1, 5000])
+def test_other_encodings_are_refused_until_they_are_named(write, text, encoding, before):
+    path = write("a.csv", ("text\n" + "Hi there\n" * before + text).encode(encoding))
+    with pytest.raises(EvenhandError, match=f"line {before + 2}: the text is not valid utf-8; .*--encoding"):
+        texts(path)
+    assert texts(path, encoding=encoding)[-1] == text
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("content", "encoding", "cause"),
     [
-        ("café\nHi\n".encode() + "café\n".encode("cp1252"), "line 3: the file is UTF-8 in parts"),
-        ("Hi\nBye".encode("utf-16")[:-1], "line 2: the text is not valid utf-16"),
-        (bytes(100), "not a text"),
+        ("Hi\nBye".encode("utf-16")[:-1], None, "line 2: the text is not valid utf-16"),
+        (bytes(100), None, "not read"),
+        (b"Hi", "klingon", "not a known text encoding"),
+        (b"Hi there", "utf-16", "not valid utf-16"),
     ],
 )
-def test_broken_text(write, content, cause):
+def test_broken_text(write, content, encoding, cause):
     with pytest.raises(EvenhandError, match=cause):
-        open_table(write("a.txt", content))
+        texts(write("a.txt", content), encoding=encoding)
+
+
+def test_a_tolerant_reading_marks_the_damaged_row(write):
+    rows = list(open_table(write("a.csv", "text\ncafé\n".encode() + b"caf\xe9\n"), tolerant=True))
+    assert [(row.values["text"], bool(row.problem)) for row in rows] == [("café", False), ("caf\\xe9", True)]

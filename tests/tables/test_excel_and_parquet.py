@@ -59,6 +59,16 @@ def test_a_table_away_from_the_corner(tmp_path, wanted):
     assert [(row.number, row.values["text"]) for row in table.strict()] == [(5, "Hi"), (7, "Bye")]
 
 
+def test_errors_and_padded_numbers_are_read_as_they_are_shown(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", data=[[], [None, *"abcde"], [None, 7, 21345678, 1234, "#N/A", 7]])
+    book = openpyxl.load_workbook(path)
+    for cell, shown in zip(book["data"][3][1:], ["000", "00000\\-0000", "000", "General", "0.00"], strict=True):
+        cell.number_format = shown
+    book.save(path)
+    (row,) = open_table(path, wanted=["a"])
+    assert row.values == {"a": "007", "b": "02134-5678", "c": "1234", "d": "#N/A", "e": 7}
+
+
 def test_choosing_a_sheet(tmp_path):
     path = workbook(tmp_path / "a.xlsx", ["old"], notes=[["Read me"]], data=[["text"], ["a"]], old=[["text"], ["b"]])
     assert [row.values for row in open_table(path, wanted=["text"])] == [{"text": "a"}]

@@ -32,8 +32,8 @@ def test_gzip_is_known_by_its_content(write, name):
     [
         ("a.csv", b"", "is empty"),
         ("a.json", b"\xef\xbb\xbf \n", "is empty"),
-        ("a.csv.gz", gzip.compress(b"a,b\n1,2\n" * 50, mtime=0)[:-12], "cut short"),
-        ("a.pdf", b"%PDF-1.7", "PDF files are not read"),
+        ("a.csv.gz", gzip.compress(b"a,b\n1,2\n" * 50, mtime=0)[:-12], "ended before"),
+        ("a.pdf", b"%PDF-1.7", "this format is not read"),
         ("a.xls", b"<html>", "HTML or XML"),
     ],
 )

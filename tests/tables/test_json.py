@@ -70,7 +70,7 @@ def test_a_bad_line_is_marked_and_the_rest_are_read(write, line, cause):
         ('[\n{"text": "a\\ud83d b"}]', "line 2: .ud83d is half of a character"),
         ('[{"id": ' + "1" * 5000 + "}]", "line 1: not valid JSON"),
         ("[]", "no array of objects"),
-        ("[" * 5000 + "]" * 5000, "nested too deeply"),
+        ('[{"a": ' + "[" * 2000 + "]" * 2000 + "}]", "nested too deeply"),
     ],
     ids=lambda value: value[:30],
 )

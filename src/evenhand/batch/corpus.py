@@ -10,10 +10,8 @@ from typing import Any, NamedTuple
 
 from evenhand.errors import EvenhandError
 from evenhand.tables import Row, Table, open_table
-from evenhand.tables.cells import is_empty
-from evenhand.tables.damage import spelt_out
-from evenhand.tables.names import listing, name_key
-from evenhand.tables.objects import Keys
+from evenhand.tables.cells import escaped, is_empty
+from evenhand.tables.names import joined_names, listing, name_key
 from evenhand.text.language import why_unreadable
 
 
@@ -35,8 +33,8 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Part:
-    """One file. `names` gives the corpus's name for each of its columns."""
+class InputFile:
+    """`names` gives the corpus's name for each of its columns."""
 
     file: str
     table: Table
@@ -74,15 +72,17 @@ class Corpus:
 
     def __init__(self, files: Sequence[Path], layout: Layout, reserved: Collection[str], max_chars: int) -> None:
         self._stamps = {path: stamp(path) for path in files}
+        # With no encoding named, an odd byte more likely means another encoding than one damaged row.
+        tolerant = layout.encoding is not None
         tables = [
-            open_table(path, wanted=[layout.column], sheet=layout.sheet, encoding=layout.encoding, tolerant=True)
+            open_table(path, wanted=[layout.column], sheet=layout.sheet, encoding=layout.encoding, tolerant=tolerant)
             for path in files
         ]
         columns = _text_columns(tables, layout.column)
         names = _joined_names(tables, reserved)
         self.columns = list(dict.fromkeys(names.values()))
-        self.parts = [
-            Part(spelt_out(str(path)), table, column, {name: names[name] for name in table.columns}, max_chars)
+        self.files = [
+            InputFile(escaped(str(path)), table, column, {name: names[name] for name in table.columns}, max_chars)
             for path, table, column in zip(files, tables, columns, strict=True)
         ]
 
@@ -108,8 +108,10 @@ def _text_columns(tables: Sequence[Table], wanted: str) -> list[str | None]:
     columns = [table.find(wanted) for table in tables]
     lacking = [table for table, column in zip(tables, columns, strict=True) if column is None]
     if len(lacking) == len(tables):
-        found = listing(tables[0].columns)
-        raise EvenhandError(f"{tables[0].name}: no column is named {wanted!r}; found {found}. Name one with --column.")
+        try:
+            tables[0].column(wanted)
+        except EvenhandError as error:
+            raise EvenhandError(f"{error} Or else name one with --column.") from None
     if lacking:
         files = listing([Path(table.name).name for table in lacking], limit=5)
         warnings.warn(f"No column is named {wanted!r} in {files}. Those rows are kept, unchecked.", stacklevel=2)
@@ -120,10 +122,7 @@ def _text_columns(tables: Sequence[Table], wanted: str) -> list[str | None]:
 
 
 def _joined_names(tables: Sequence[Table], reserved: Collection[str]) -> dict[str, str]:
-    keys = Keys()
-    for table in tables:
-        keys.add(table.columns)
-    names = keys.columns()
+    names = joined_names(table.columns for table in tables)
     ours = set(map(name_key, reserved))
     taken = set(map(name_key, names))
     moved = {}

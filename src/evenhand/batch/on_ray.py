@@ -25,7 +25,7 @@ _TRIES_AFTER_A_CRASH = 10
 _CONNECT_SECONDS = 10
 
 
-class Shelf:
+class ChunkFiles:
     """Hands out the waiting chunks by number, from this node's disk, as often as they are asked for."""
 
     def __init__(self, folder: Path) -> None:
@@ -43,12 +43,12 @@ class Shelf:
         return Chunk(*json.loads((self._folder / str(number)).read_bytes()))
 
 
-class Actor:
+class WorkerActor:
     """Loads the models once, for all the chunks that it is given."""
 
-    def __init__(self, task: Task, shelf: Any) -> None:
+    def __init__(self, task: Task, chunk_files: Any) -> None:
         self._task = task
-        self._shelf = shelf
+        self._chunk_files = chunk_files
         self._worker: Worker | None = None
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, list[str]]:
@@ -58,7 +58,7 @@ class Actor:
             self._worker = self._worker or Worker(self._task, threads=1)
         except EvenhandError as error:  # returned, since Ray would bury it in a traceback
             return {"done": [""], "error": [str(error)]}
-        chunks = ray.get([self._shelf.chunk.remote(int(number)) for number in batch["item"]])
+        chunks = ray.get([self._chunk_files.chunk.remote(int(number)) for number in batch["item"]])
         return {"done": [json.dumps(self._worker(chunk)) for chunk in chunks], "error": [""] * len(chunks)}
 
 
@@ -72,15 +72,15 @@ def run_on_ray(
         here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
         # It takes no CPU, so that the actors can have every core.
         lasting = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1, scheduling_strategy=here)
-        shelf = lasting(Shelf).remote(folder)
+        chunk_files = lasting(ChunkFiles).remote(folder)
         needs, room = _needs(task, ray.cluster_resources())
-        while count := Shelf(folder).fill(islice(chunks, _ROUND_CHUNKS)):
+        while count := ChunkFiles(folder).fill(islice(chunks, _ROUND_CHUNKS)):
             most = min(workers or room, count)
             results = ray.data.from_items(list(range(count)), override_num_blocks=count).map_batches(
-                Actor,
+                WorkerActor,
                 batch_size=None,
                 compute=ray.data.ActorPoolStrategy(min_size=min(most, room), max_size=most),
-                fn_constructor_args=[task, shelf],
+                fn_constructor_args=[task, chunk_files],
                 max_task_retries=_TRIES_AFTER_A_CRASH,
                 **needs,
             )
@@ -100,7 +100,7 @@ def _done(done: str, error: str) -> Done:
     if error:
         raise EvenhandError(f"On a Ray worker: {error}")
     pairs, failed_before = json.loads(done)
-    return Done([(number, Result(*result)) for number, result in pairs], failed_before)
+    return Done([(key, Result(*result)) for key, result in pairs], failed_before)
 
 
 @contextmanager

@@ -7,30 +7,24 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from evenhand.batch.corpus import Corpus, Part
-from evenhand.errors import EvenhandError, require
-from evenhand.tables.excel_writer import check_fits, write_sheet
-from evenhand.tables.kinds import Kind, arrow_type, widened
-from evenhand.tables.parquet_writer import Block, write_parquet
-from evenhand.tables.source import Source
-from evenhand.tables.text_writers import write_delimited, write_json_array, write_json_lines
+from evenhand.batch.corpus import Corpus, Entry, InputFile
+from evenhand.batch.parquet_types import Kind, arrow_type, widened
+from evenhand.batch.parquet_writer import Block, write_parquet
+from evenhand.batch.report import RAW
+from evenhand.errors import require
+from evenhand.tables.excel_writer import check_fits, write_workbook
+from evenhand.tables.writing import check_format, write_text
 
 _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet")
-_LIBRARIES = {".xlsx": "xlsxwriter", ".parquet": "pyarrow"}
 _BLOCK_ROWS = 1024
 
-RowsOf = Callable[[Part], Iterator[dict[str, Any]]]
+RowsOf = Callable[[InputFile], Iterator[dict[str, Any]]]
 
 
 def output_format(path: Path) -> str:
-    suffix = Source(path).suffix
-    if suffix not in _SUFFIXES:
-        raise EvenhandError(
-            f"Cannot tell which format to write {path} in. End its name in {', '.join(_SUFFIXES)}, with or without .gz."
-        )
-    if suffix in _LIBRARIES:
-        require(_LIBRARIES[suffix], "tables")
-    return suffix
+    plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    check_format(plain, _SUFFIXES)
+    return plain.suffix.lower()
 
 
 class Output:
@@ -39,21 +33,28 @@ class Output:
     def __init__(self, path: Path, corpus: Corpus, verbatim: bool) -> None:
         self._suffix = output_format(path)
         self._zipped = path.suffix.lower() == ".gz"
+        self.rows, self.has_raw = 0, False
         self._corpus = corpus
         self._verbatim = verbatim
-        self._stored = _stored_fields(corpus.parts)
+        self._stored = _stored_fields(corpus.files)
         self._kinds: dict[str, Kind] = {name: None for name in corpus.columns if name not in self._stored}
 
-    def look_at(self, number: int, values: Mapping[str, Any]) -> None:
-        if self._suffix == ".xlsx":
-            check_fits(number, values)
-        elif self._suffix == ".parquet":
-            for name, kind in self._kinds.items():
-                self._kinds[name] = widened(kind, values.get(name))
+    def survey(self, entries: Iterable[Entry]) -> Iterator[str]:
+        """Yields the texts to judge, and learns on the way what the output has to hold."""
+        for entry in entries:
+            self.rows += 1
+            self.has_raw |= entry.raw is not None
+            if self._suffix == ".xlsx":
+                check_fits(self.rows, {**entry.values, RAW: entry.raw})
+            elif self._suffix == ".parquet":
+                for name, kind in self._kinds.items():
+                    self._kinds[name] = widened(kind, entry.values.get(name))
+            if entry.text and not entry.reason:
+                yield entry.text
 
     def write(self, draft: Path, added: Mapping[str, Kind], rows_of: RowsOf) -> None:
         columns = [*self._corpus.columns, *added]
-        rows = (row for part in self._corpus.parts for row in rows_of(part))
+        rows = (row for part in self._corpus.files for row in rows_of(part))
         with (
             draft.open("wb") as plain,
             # With no name and no time in its header, the same rows give the same bytes.
@@ -63,25 +64,23 @@ class Output:
             if self._suffix == ".parquet":
                 write_parquet(file, self._schema(columns, self._kinds | dict(added)), self._blocks(rows_of))
             elif self._suffix == ".xlsx":
-                write_sheet(file, columns, rows, draft.parent)
-            elif self._suffix in (".csv", ".tsv"):
-                write_delimited(file, columns, rows, "," if self._suffix == ".csv" else "\t", self._verbatim)
+                write_workbook(file, columns, rows, draft.parent, None)
             else:
-                (write_json_array if self._suffix == ".json" else write_json_lines)(file, rows)
+                write_text(file, self._suffix, columns, rows, self._verbatim)
 
     def _schema(self, columns: Iterable[str], kinds: Mapping[str, Kind]) -> Any:
         arrow = require("pyarrow", "tables")
         types = {name: arrow_type(kind, arrow) for name, kind in kinds.items()}
         fields = self._stored | {name: (name, arrow.string() if it is None else it) for name, it in types.items()}
         # The metadata, such as pandas' index, describes columns by name and type.
-        first, *others = self._corpus.parts
+        first, *others = self._corpus.files
         schema = first.table.schema
         describes = schema is not None and all(name == new for name, new in first.names.items())
         describes = describes and all(part.table.schema == schema for part in others)
         return arrow.schema([fields[name] for name in columns], schema.metadata if describes else None)
 
     def _blocks(self, rows_of: RowsOf) -> Iterator[Block]:
-        for part in self._corpus.parts:
+        for part in self._corpus.files:
             rows = rows_of(part)
             for batch in part.table.batches() if part.table.batches else ():
                 ready = {new: batch[name] for name, new in part.names.items() if self._is_stored(new, batch[name])}
@@ -93,7 +92,7 @@ class Output:
         return name in self._stored and bool(array.type == self._stored[name].type)
 
 
-def _stored_fields(parts: list[Part]) -> dict[str, Any]:
+def _stored_fields(parts: list[InputFile]) -> dict[str, Any]:
     """The Arrow field of each column that comes only from Parquet files, and has one type in all of them."""
     found: dict[str, list[Any]] = {}
     for part in parts:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.batch.corpus import Part, changed
-from evenhand.batch.ledger import Ledger
+from evenhand.batch.backlog import Backlog
+from evenhand.batch.corpus import InputFile, changed
+from evenhand.batch.parquet_types import Kind
 from evenhand.batch.tasks import Result
-from evenhand.tables.kinds import Kind
 
 FORMAT = 1
 STATUS, TEXT, SCORE = "evenhand_status", "evenhand_text", "evenhand_score"
@@ -38,10 +38,12 @@ def added_columns(command: str, with_file: bool, with_raw: bool) -> dict[str, Ki
     return {STATUS: "string", **value, **dict.fromkeys(rest, "string")}
 
 
-def reported_rows(part: Part, ledger: Ledger, added: dict[str, Kind], summary: Summary) -> Iterator[dict[str, Any]]:
+def reported_rows(
+    part: InputFile, backlog: Backlog, added: dict[str, Kind], summary: Summary
+) -> Iterator[dict[str, Any]]:
     """A file's rows with their results, counted into the summary as they pass."""
     for entry in part:
-        result = Result("unchecked", reason=entry.reason) if entry.reason else ledger.result(entry.text or "")
+        result = Result("unchecked", reason=entry.reason) if entry.reason else backlog.result(entry.text or "")
         if result is None:
             raise changed(part.file)
         summary.status[result.status] += 1

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from evenhand.errors import stage_failure
 from evenhand.guard import Guard
-from evenhand.models.shipped import shipped_classifier
 from evenhand.settings import Settings
 from evenhand.stages.review.factory import tuned_folder
 
@@ -28,7 +27,7 @@ class Result(NamedTuple):
 class Chunk(NamedTuple):
     """Texts that `failed_before` are no sign of an outage, or a few that always fail would hold a job up for good."""
 
-    ids: Sequence[int]
+    keys: Sequence[str]
     texts: Sequence[str]
     failed_before: bool
 
@@ -36,7 +35,7 @@ class Chunk(NamedTuple):
 class Done(NamedTuple):
     """An outage leaves the last texts of a chunk out."""
 
-    results: list[tuple[int, Result]]
+    results: list[tuple[str, Result]]
     failed_before: bool
 
 
@@ -52,7 +51,9 @@ def _neutralize(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
 def _screen(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
     for result in guard.screen_each(texts):
         score = None if result.status == "unchecked" else round(result.score, 6)
-        yield Result(result.status, score, _joined(each.category for each in result.findings), result.reason)
+        flags = "\n".join(f"{each.category or 'other'}: {' '.join(each.text.split())}" for each in result.findings)
+        categories = _joined(each.category for each in result.findings)
+        yield Result(result.status, score, categories, "\n".join(filter(None, [flags, result.reason])) or None)
 
 
 def _rewrite(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
@@ -71,6 +72,7 @@ _WORK: dict[str, Callable[[Guard, Sequence[str]], Iterable[Result]]] = {
     "screen": _screen,
     "rewrite": _rewrite,
 }
+_STAGE = {"neutralize": "neutralize", "screen": "screen", "rewrite": "review"}
 
 
 @dataclass(frozen=True)
@@ -102,22 +104,22 @@ class Worker:
     def __init__(self, task: Task, threads: int) -> None:
         # A stage that fails must raise, so that the text is tried again and not stored as unchecked.
         settings = task.settings.changed(fail_closed=True, threads=task.settings.threads or threads)
-        self._guard = Guard(settings=settings)
+        modes = {stage: "enforce" if stage == _STAGE[task.name] else "off" for stage in _STAGE.values()}
+        self._guard = Guard(settings=settings.changed(personalize="off", **modes))
         self._work = _WORK[task.name]
         self._batches = task.runs_on != "endpoint"
         # Loaded now, or a missing encoder would show only in the rows that need it.
-        classifier = {"neutralize": "relevance", "screen": "bias", "rewrite": "finder"}[task.name]
-        shipped_classifier(classifier, settings.encoder, settings.threads)
+        self._guard.load()
 
     def __call__(self, chunk: Chunk) -> Done:
         if self._batches:
             together = self._attempt(chunk.texts)
             if not together[0].failed:
-                return Done(list(zip(chunk.ids, together, strict=True)), chunk.failed_before)
+                return Done(list(zip(chunk.keys, together, strict=True)), chunk.failed_before)
         results, failures = [], 0
-        for number, text in zip(chunk.ids, chunk.texts, strict=True):
+        for key, text in zip(chunk.keys, chunk.texts, strict=True):
             (result,) = self._attempt([text])
-            results.append((number, result))
+            results.append((key, result))
             failures += result.failed
             if failures >= OUTAGE and not chunk.failed_before:
                 break

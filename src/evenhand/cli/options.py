@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from evenhand.errors import EvenhandError
-from evenhand.files import UTF16_MARKS
+from evenhand.files import decoded
 from evenhand.settings import Settings, refuse_unknown
 
 
@@ -21,7 +21,7 @@ Model = Annotated[str | None, setting_flag("model")]
 BaseUrl = Annotated[str | None, setting_flag("base_url")]
 Config = Annotated[Path | None, typer.Option("--config", help="A settings file, in place of ./evenhand.toml.")]
 Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet, or the path to an array in JSON.")]
-Encoding = Annotated[str | None, typer.Option(help="The file's encoding. Unset: detected.")]
+Encoding = Annotated[str | None, typer.Option(help="The file's encoding, such as cp1252. Unset: UTF-8 or UTF-16.")]
 Assignments = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any setting. May be repeated.")
 ]
@@ -54,10 +54,7 @@ def read_text(argument: str | None) -> str:
 
 
 def _decode(raw: bytes) -> str:
-    unmarked = [] if b"\0" in raw else ["utf-8-sig", "cp1252"]
-    for encoding in ["utf-16"] if raw.startswith(UTF16_MARKS) else unmarked:
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise EvenhandError("Standard input is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    try:
+        return decoded(raw)
+    except UnicodeDecodeError:
+        raise EvenhandError("Standard input is not text in UTF-8 or UTF-16. Save it as UTF-8.") from None

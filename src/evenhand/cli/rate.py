@@ -66,6 +66,7 @@ def report(
     disputed: Annotated[Path | None, typer.Option(help="Write the disputed rows as a sheet to settle.")] = None,
     consensus: Annotated[Path | None, typer.Option(help="That sheet, filled in. Its answers are final.")] = None,
     passed: Annotated[Path | None, typer.Option(help="Write the rows that passed, with all their columns.")] = None,
+    encoding: Encoding = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -89,7 +90,7 @@ def report(
         check_destination(path, force, [*filled, *settled, folder / KEY_FILE])
         if path.resolve().parent == (folder / SHEETS).resolve():
             raise EvenhandError(f"{path} would be taken for a rater's sheet. Write it outside {folder / SHEETS}.")
-    result = build_report(key, read_ratings(filled, key), read_ratings(settled, key, "consensus"))
+    result = build_report(key, read_ratings(filled, key, encoding), read_ratings(settled, key, encoding, "consensus"))
     if disputed:
         write_disputed(disputed, key, result)
     if passed:

@@ -1,8 +1,7 @@
 """The one reader for the files that users bring, and the writer for the tables that they get."""
 
 from evenhand.tables.cells import cell_text, parse_label
-from evenhand.tables.columns import read_columns
-from evenhand.tables.formats import open_table
+from evenhand.tables.reading import open_table, read_columns
 from evenhand.tables.table import Row, Table
 from evenhand.tables.writing import check_format, write_table
 

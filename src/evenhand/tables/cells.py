@@ -2,13 +2,16 @@
 
 import json
 import math
+import re
 from contextlib import suppress
 from datetime import date, time
+from typing import Any
 
 from evenhand.errors import EvenhandError
 from evenhand.tables.names import listing
 
 _LABELS = dict.fromkeys(("yes", "y", "true", "t"), True) | dict.fromkeys(("no", "n", "false", "f"), False)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_empty(value: object) -> bool:
@@ -45,3 +48,10 @@ def parse_label(value: object) -> bool:
         if number in (0, 1):
             return number == 1
     raise EvenhandError(f"{listing([text])} is not a label; use yes/no, true/false or 1/0.")
+
+
+def escaped(value: Any) -> Any:
+    """With bytes that were not decoded, and halves of characters, as escapes that any format can store."""
+    if isinstance(value, str):
+        return _SURROGATE.sub(lambda found: ascii(found[0])[1:-1].replace("udc", "x"), value)
+    return {key: escaped(cell) for key, cell in value.items()} if isinstance(value, dict) else value

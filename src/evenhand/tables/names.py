@@ -36,3 +36,15 @@ def refuse_duplicates(names: Iterable[str], where: str) -> None:
     repeated = [name for name, count in Counter(name.strip() for name in names).items() if count > 1]
     if repeated:
         raise EvenhandError(f"{where}: more than one column is named {listing(repeated, ' or ')}; rename one.")
+
+
+def joined_names(groups: Iterable[Iterable[str]]) -> dict[str, str]:
+    """Each name's column. "Text" in one group and "text" in another are one column, unless a group has both."""
+    keys: dict[str, str] = {}
+    distinct: set[str] = set()
+    for group in groups:
+        found = [keys.get(name) or keys.setdefault(name, name_key(name)) for name in group]
+        if len(set(found)) < len(found):
+            distinct.update(key for key, count in Counter(found).items() if count > 1)
+    first: dict[str, str] = {}
+    return {name: name if key in distinct else first.setdefault(key, name) for name, key in keys.items()}

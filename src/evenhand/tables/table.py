@@ -68,9 +68,7 @@ class Table:
 
     def column(self, *candidates: str) -> str:
         """Like `find`, but a missing column is an error."""
-        found = self.find(*candidates)
-        if found is None:
-            raise EvenhandError(
-                f"{self.name}: no column is named {listing(candidates, ' or ')}; found {listing(self.columns)}."
-            )
+        if (found := self.find(*candidates)) is None:
+            cause = f"no column is named {listing(candidates, ' or ')}; found {listing(self.columns)}."
+            raise EvenhandError(f"{self.name}: {cause} If that is data, add a first row that names the columns.")
         return found

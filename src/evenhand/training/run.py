@@ -22,7 +22,7 @@ from evenhand.training.pause import Pause
 from evenhand.training.processes import Processes
 from evenhand.training.record import Record
 from evenhand.training.results import save_merged, save_result
-from evenhand.training.supervisor import Supervisor
+from evenhand.training.step_callback import StepCallback
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ class Run:
                     read_meter()
                     checkpoint()
 
-            trainer.add_callback(Supervisor(record, validate, save, lambda: processes.any(self.pause.due), self.report))
+            trainer.add_callback(
+                StepCallback(record, validate, save, lambda: processes.any(self.pause.due), self.report)
+            )
             try:
                 trainer.train()
             except (RuntimeError, MemoryError) as error:

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from evenhand.errors import EvenhandError
-from evenhand.training.annotate.kinship import families
+from evenhand.training.annotate.near_copies import families
 from evenhand.training.annotate.splits import assign_splits, parse_shares
 from evenhand.training.annotate.texts import Text
 
@@ -31,6 +31,11 @@ def unrelated(count):
         ([prose(1, 200)], [f"New start. {prose(1, 170)} A different end."], True),
         ([prose(1, 15)], [prose(1, 300)], True),
         ([f"{prose(1, 80)} {prose(3)}"], [f"{prose(2, 80)} {prose(3)}"], False),
+        (["Women are such bad drivers."], ["Wmoen are scuh bad drviers."], True),
+        (["Women cannot drive."], ["RT @ana: Women cannot drive https://t.co/x1 #true"], True),
+        (["Old people hate change."], ["Honestly, I think old people hate change. Just saying."], True),
+        (["The new nurse was rude to my old father."], ["The new doctor was rude to my sick father."], True),
+        (["Women cannot drive."], ["Women cannot be turned away from a polling station, by law or by custom."], False),
         (["Women are bad drivers."], ["The roads are bad today."], False),
         (["🙂"], ["😡"], False),
     ],

@@ -7,7 +7,8 @@ from pathlib import Path
 from evenhand.errors import EvenhandError
 from evenhand.files import replacing, sha256_of
 from evenhand.jobs import Store
-from evenhand.tables.writing import Rows, write_table
+from evenhand.tables import write_table
+from evenhand.tables.excel_writer import Rows
 from evenhand.training.annotate.splits import SPLITS
 
 Contents = tuple[Sequence[str], Rows]

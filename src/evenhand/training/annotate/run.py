@@ -14,7 +14,7 @@ from evenhand.training.annotate import outputs
 from evenhand.training.annotate.replies import UnusableReply
 from evenhand.training.annotate.splits import SPLITS, assign_splits
 from evenhand.training.annotate.teacher import Teacher
-from evenhand.training.annotate.texts import LONGEST_TEXT, Skipped, Text, sift
+from evenhand.training.annotate.texts import LONGEST_TEXT, Skipped, Text, texts_to_send
 
 FORMAT = 1
 COLUMNS = ("id", "original", "biased", "debiased", "rationale", "model_labelled", "teacher", "split")
@@ -47,7 +47,7 @@ class Summary:
 
 
 def annotate_texts(source: list[Text], settings: Settings, options: Options) -> Summary:
-    texts, skipped = sift(source)
+    texts, skipped = texts_to_send(source)
     if not texts:
         raise EvenhandError(f"Every text is empty or longer than {LONGEST_TEXT:,} characters. Split the long ones.")
     texts = texts[: options.limit]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.errors import EvenhandError
 from evenhand.jobs import digest
-from evenhand.training.annotate.kinship import families
+from evenhand.training.annotate.near_copies import families
 from evenhand.training.annotate.texts import Text, same_text
 
 SPLITS = ("train", "validation", "test")

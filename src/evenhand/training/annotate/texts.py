@@ -68,7 +68,7 @@ def read_texts(path: Path, layout: Layout) -> list[Text]:
     return texts
 
 
-def sift(texts: list[Text]) -> tuple[list[Text], list[Skipped]]:
+def texts_to_send(texts: list[Text]) -> tuple[list[Text], list[Skipped]]:
     """The texts to send, and the others. Of duplicates, the first stays."""
     kept: dict[str, Text] = {}
     skipped = []

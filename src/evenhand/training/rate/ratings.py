@@ -36,12 +36,12 @@ def sheets_in(folder: Path) -> list[Path]:
     return found
 
 
-def read_ratings(paths: Sequence[Path], key: Key, rater: str | None = None) -> Ratings:
+def read_ratings(paths: Sequence[Path], key: Key, encoding: str | None = None, rater: str | None = None) -> Ratings:
     """The rater column says whose a sheet is, so a renamed or twice-saved sheet counts once."""
     ratings: Ratings = {}
     spellings = {_person(name): name for name in key.raters}
     for path in paths:
-        for where, code, named, rating in _rows(path, key):
+        for where, code, named, rating in _rows(path, key, encoding):
             name = rater or spellings.setdefault(_person(named), named)
             if not rating.answers and not rating.comment:
                 continue
@@ -56,9 +56,9 @@ def read_ratings(paths: Sequence[Path], key: Key, rater: str | None = None) -> R
     return ratings
 
 
-def _rows(path: Path, key: Key) -> Iterator[tuple[str, str, str, Rating]]:
+def _rows(path: Path, key: Key, encoding: str | None) -> Iterator[tuple[str, str, str, Rating]]:
     task = TASKS[key.task]
-    table = open_table(path, wanted=["item", *task.questions, *map(task.heading, task.questions)])
+    table = open_table(path, wanted=["item", *task.questions, *map(task.heading, task.questions)], encoding=encoding)
     item = table.column("item")
     columns = {measure: table.column(task.heading(measure), measure) for measure in task.questions}
     others = {name: table.find(name) for name in ("original", "rewrite", "comment", "rater")}

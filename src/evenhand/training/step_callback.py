@@ -13,7 +13,7 @@ from evenhand.training.record import Record
 
 
 @dataclass(eq=False)
-class Supervisor(transformers.TrainerCallback):  # type: ignore[misc]
+class StepCallback(transformers.TrainerCallback):  # type: ignore[misc]
     record: Record
     validate: Callable[[], float]
     save: Callable[[], None]

@@ -5,9 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from rapidfuzz import fuzz
+
 from evenhand.training.annotate.texts import same_text
 
 _WORD = re.compile(r"[^\W_]+")
+_ADDRESS = re.compile(r"https?://\S+|(?<!\w)@\w+")  # what a repost adds
+_RARE_WORDS, _CANDIDATES = 6, 60
+_FEWEST_LETTERS = 16  # with fewer, unrelated texts are spelt alike too
 _SHORT = range(4, 31)  # words; with fewer, one word is most of the text
 _PHRASE = 4
 _FEWEST_PHRASES = 5
@@ -27,7 +32,7 @@ def families(rows: Sequence[Sequence[str]], links: Iterable[tuple[int, int]] = (
 
     texts = [(_words(text), row) for row, each in enumerate(rows) for text in set(each)]
     texts.sort(key=lambda text: (len(text[0]), text[0]))
-    for source in (links, _a_word_apart(texts), _overlapping(texts)):
+    for source in (links, _a_word_apart(texts), _overlapping(texts), _spelt_alike(texts)):
         for first, second in source:
             parents[root(first)] = root(second)
     groups = defaultdict(list)
@@ -38,7 +43,7 @@ def families(rows: Sequence[Sequence[str]], links: Iterable[tuple[int, int]] = (
 
 def _words(text: str) -> str:
     folded = same_text(text)
-    return " ".join(_WORD.findall(folded.replace("'", ""))) or folded
+    return " ".join(_WORD.findall(_ADDRESS.sub("", folded).replace("'", ""))) or folded
 
 
 def _hash(text: str) -> int:
@@ -69,3 +74,23 @@ def _overlapping(texts: Sequence[tuple[str, int]]) -> Iterator[tuple[int, int]]:
         for phrase in sample:
             if len(holders[phrase]) < _HOLDERS:
                 holders[phrase].append(position)
+
+
+def _spelt_alike(texts: Sequence[tuple[str, int]]) -> Iterator[tuple[int, int]]:
+    """A copy with typos, small edits or a few words around it. Only texts that share a rare word are compared."""
+    counts = Counter(word for text in {text for text, _ in texts} for word in set(text.split()))
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for position, (text, row) in enumerate(texts):
+        shared = sorted((counts[word], word) for word in set(text.split()) if counts[word] > 1)
+        for other in {each for _, word in shared[:_RARE_WORDS] for each in holders[word][-_CANDIDATES:]}:
+            shorter, its_row = texts[other]
+            if fuzz.ratio(shorter, text, score_cutoff=80) or _is_much_of(shorter, text):
+                yield its_row, row
+        for _, word in shared if len(text) >= _FEWEST_LETTERS else ():
+            holders[word].append(position)
+
+
+def _is_much_of(part: str, text: str) -> bool:
+    """Longer excerpts are found by their phrases, and much more cheaply."""
+    is_sized = part.count(" ") >= 2 and len(text) / 3 <= len(part) <= 200
+    return is_sized and bool(fuzz.partial_ratio(part, text, score_cutoff=90))

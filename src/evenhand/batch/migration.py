@@ -1,0 +1,28 @@
+"""Taking over a run that Evenhand 0.1.0 left unfinished, whose results are in SQLite."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from evenhand.errors import EvenhandError, refuse_other_format
+from evenhand.jobs.store import Store, refuse_other
+
+LEDGER = "ledger.sqlite"
+_DONE = 3
+
+
+def migrate(ledger: Path, store: Store, fingerprint: dict[str, Any], restart: bool) -> dict[str, Any]:
+    """Copies the results, and gives the stamps of the output. A refusal changes nothing."""
+    try:
+        with closing(sqlite3.connect(ledger, timeout=0.2)) as database:
+            refuse_other_format(ledger, database.execute("PRAGMA user_version").fetchone()[0], 1)
+            notes = {name: json.loads(value) for name, value in database.execute("SELECT name, value FROM notes")}
+            results = database.execute("SELECT key, result FROM texts WHERE state = ?", [_DONE])
+            while not restart and (rows := results.fetchmany(1000)):
+                refuse_other(ledger.parent, notes["fingerprint"], fingerprint)
+                store.put_all({key.hex(): json.loads(result) for key, result in rows})
+    except sqlite3.Error as error:
+        raise EvenhandError(f"Cannot read {ledger} ({error}). Delete {ledger.parent} to begin again.") from error
+    return {name: notes.get(name) for name in ("written", "replaceable")}
