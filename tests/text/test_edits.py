@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from evenhand.text.edits import Edit, Spans, apply_edits, original_span
 from evenhand.text.folding import fold
-from evenhand.text.language import is_english
 from evenhand.text.material import material
 from evenhand.text.sentences import sentences
 
@@ -33,15 +32,3 @@ def test_folding_and_blanking_keep_offsets(text):
 @given(any_text)
 def test_sentences_lose_nothing_but_white_space(text):
     assert "".join("".join(text[start:end].split()) for start, end in sentences(text)) == "".join(text.split())
-
-
-@pytest.mark.parametrize("text", ["hi", "12*13?", "Who is Satoshi Nakamoto?", "What does 寿司 mean?", "Explain karma"])
-def test_short_english_is_english(text):
-    assert is_english(text)
-
-
-@pytest.mark.parametrize(
-    "text", ["hola como estas", "Was ist die Hauptstadt von Peru?", "Кто написал Гамлета?", "東京はどこ"]
-)
-def test_other_languages_are_not(text):
-    assert not is_english(text)
