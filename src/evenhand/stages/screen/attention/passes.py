@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from evenhand.stages.screen import blockwise
+from evenhand.stages.screen.attention import blockwise
 from evenhand.stages.screen.attention.blockwise import Totals
 
 Pass = Callable[[Any, Sequence[Sequence[int]]], Totals]
