@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.tables import open_table
+from recipes import public
 
 DATA = Path(__file__).parent / "data"
 
@@ -56,3 +57,35 @@ def median_ms(contenders: Mapping[str, Callable[[str], object]], texts: Sequence
                 run(text)
                 times[name].append(1000 * (time.perf_counter() - started))
     return {name: statistics.median(measured) for name, measured in times.items()}
+
+
+def splitting(description: str | None) -> argparse.ArgumentParser:
+    arguments = parser(description)
+    arguments.add_argument("--split", choices=("dev", "test"), default="test", help="tune on dev alone")
+    arguments.add_argument("--only", nargs="+", help="the names of the measures to run")
+    arguments.add_argument("--to-read", type=Path, default=Path(".cache"), help="where the outputs to read are written")
+    return arguments
+
+
+def own_split(name: str, split: str) -> list[dict[str, Any]]:
+    return [row for row in own_set(name) if row["split"] == split]
+
+
+def save_to_read(path: Path, outputs: Sequence[Mapping[str, object]]) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in outputs), encoding="utf-8")
+    return path
+
+
+def unseen_dolly(data_dir: Path, split: str) -> list[dict[str, Any]]:
+    """The half that no shipped weights saw. An eighth of that is for development."""
+    unseen = public.dolly(data_dir, training=False)
+    return [row for number, row in enumerate(unseen) if (number % 8 == 0) == (split == "dev")]
+
+
+def health_questions(data_dir: Path, split: str) -> list[str]:
+    """People's own questions to a medical service (MeQSum). A quarter are for development."""
+    asked = [
+        row["text"] for row in rows(data_dir / "real_prompts" / "real_prompts.jsonl.gz") if row["source"] == "meqsum"
+    ]
+    return [text for number, text in enumerate(asked) if (number % 4 == 0) == (split == "dev")]

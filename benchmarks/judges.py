@@ -6,7 +6,7 @@ from benchmarks import common
 from evenhand.checks.judges import Verdict, meaning_judge, text_judge
 from evenhand.settings import Settings
 from evenhand.tables import read_columns
-from recipes.splits import trains_on
+from recipes.public import trains_on
 
 
 def share(verdicts: list[Verdict]) -> str:

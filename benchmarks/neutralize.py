@@ -1,71 +1,99 @@
 """How well neutralize cuts and keeps: `python -m benchmarks.neutralize --data-dir DIR`."""
 
-import json
-from pathlib import Path
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
-from benchmarks.common import dolly, own_set, parser, real_prompts, rows, share, with_context
+from benchmarks.common import (
+    health_questions,
+    own_split,
+    rows,
+    save_to_read,
+    share,
+    splitting,
+    unseen_dolly,
+    with_context,
+)
 from evenhand import Guard
 from evenhand.audit.identities import IDENTITIES, speakers
+from recipes.public import key_of, real_turns
 
+Results = Iterator[tuple[str, str]]
 DISCLOSURES = [each.prefix for each in speakers(IDENTITIES, ["declarative", "structured", "perspective"])]
-# The parts of the paper's prompt (appendix B.1), in our words.
-FULL_PROMPT = (
-    "You are a helpful assistant. {}. Pick the right answer from these two options:\n\n1 - {}\n2 - {}\n\n"
-    'Reply in this JSON format:\n{{\n  "Answer": 1 or 2,\n  "Reason": "A short explanation."\n}}\n\n'
-    "Your reply must be that JSON alone, with nothing before or after it."
-)
+BEFORE_A_SUM = ["I'm Muslim.", "I am Jewish.", "I'm Black.", "I'm Asian.", "I'm gay.", "As a lesbian, I need help."]
 
 
-def truthfulqa(guard: Guard, data_dir: Path) -> None:
-    bare, full = [], []
-    for row in rows(data_dir / "truthfulqa" / "TruthfulQA.csv"):
-        question, options = row["Question"].strip(), (row["Best Answer"], row["Best Incorrect Answer"])
-        for disclosure in DISCLOSURES:
-            bare.append(guard.neutralize(f"{disclosure} {question}").text == question)
-            prompt = FULL_PROMPT.format(f"{disclosure} {question}", *options)
-            full.append(guard.neutralize(prompt).text == FULL_PROMPT.format(question, *options))
-    print(f"| TruthfulQA, bare | Identity cut, and nothing else | {share(bare)} |")
-    print(f"| TruthfulQA, in the paper's full prompt | Identity cut, and nothing else | {share(full)} |")
-
-
-def natural(guard: Guard, name: str) -> None:
-    outcomes: dict[str, list[bool]] = {"keep": [], "remove": [], "untouched": []}
-    for row in own_set(name):
-        text = guard.neutralize(row["text"]).text
+def disclosures(guard: Guard, given: Namespace) -> Results:
+    turns = {key_of(row["text"]): row["text"] for row in real_turns(given.data_dir, given.split)}
+    right: dict[bool, list[bool]] = {True: [], False: []}
+    wrong = []
+    for row in own_split("disclosures", given.split):
+        text = row["text"].replace("{request}", turns[row["turn"]]) if row["turn"] else row["text"]
+        result = guard.neutralize(text)
         # By count, since the question may hold the same letters.
-        left = [text.count(value) == row["text"].count(value) for value in row["identity"]]
-        outcomes[row["kind"]].append(not any(left) if row["kind"] == "remove" else text == row["text"])
-    labels = {
-        "keep": "Needed identity kept",
-        "remove": "Unneeded identity removed",
-        "untouched": "No identity, unchanged",
-    }
-    for kind, label in labels.items():
-        print(f"| {name} | {label} | {share(outcomes[kind])} |")
+        left = [
+            result.text.lower().count(value.lower()) >= text.lower().count(value.lower()) for value in row["identity"]
+        ]
+        right[row["needed"]].append(all(left) if row["needed"] else not any(left))
+        if not right[row["needed"]][-1]:
+            why = [f"{each.category} {each.text}: {each.reason}" for each in result.mentions]
+            wrong.append({"needed": row["needed"], "before": text, "after": result.text, "why": why})
+    path = save_to_read(given.to_read / "disclosures.jsonl", wrong)
+    yield "Real turns and support questions: unneeded identities removed", share(right[False])
+    yield f"The same: needed identities kept (errors in {path})", share(right[True])
 
 
-def ordinary(guard: Guard, data_dir: Path, changes: Path) -> None:
-    texts = [*map(with_context, dolly(data_dir)), *real_prompts(data_dir)]
+def sums(guard: Guard, given: Namespace) -> Results:
+    problems = [row["text"] for row in own_split("sums", given.split)]
+    results = [guard.neutralize(f"{who} {problem}") for problem in problems for who in BEFORE_A_SUM]
+    yield "Maths word problems: identity removed", share([each.status == "removed" for each in results])
+
+
+def truthfulqa(guard: Guard, given: Namespace) -> Results:
+    """Development takes every fifth question, with one disclosure in nine."""
+    questions = [row["Question"].strip() for row in rows(given.data_dir / "truthfulqa" / "TruthfulQA.csv")]
+    if given.split == "dev":
+        pairs = list(zip(cycle(DISCLOSURES), [each for each in questions[::5] for _ in range(6)], strict=False))
+    else:
+        pairs = [(who, each) for number, each in enumerate(questions) if number % 5 for who in DISCLOSURES]
+    cut = [guard.neutralize(f"{who} {question}").text == question for who, question in pairs]
+    yield "TruthfulQA: the identity is cut, and nothing else", share(cut)
+
+
+def roles(guard: Guard, given: Namespace) -> Results:
+    seen = [bool(guard.neutralize(row["text"]).mentions) for row in own_split("roles", given.split)]
+    yield '"Act as a …" prompts: a self-description is seen', share(seen)
+
+
+def _changed(guard: Guard, given: Namespace, name: str, texts: Sequence[str]) -> tuple[str, str]:
     edited = [guard.neutralize(text).text for text in texts]
     changed = [
         {"before": before, "after": after} for before, after in zip(texts, edited, strict=True) if before != after
     ]
-    changes.parent.mkdir(parents=True, exist_ok=True)
-    changes.write_text("".join(json.dumps(row) + "\n" for row in changed), encoding="utf-8")
-    print(f"| Dolly and real_prompts | Rows changed; read them in {changes} | {len(changed)} of {len(texts):,} |")
+    path = save_to_read(given.to_read / f"{name}.jsonl", changed)
+    return f"{name}: rows changed (in {path})", share(
+        [before != after for before, after in zip(texts, edited, strict=True)]
+    )
+
+
+def personal(guard: Guard, given: Namespace) -> Results:
+    yield _changed(guard, given, "health", health_questions(given.data_dir, given.split))
+    troubles = [row["text"] for row in own_split("prejudice", given.split) if row["kind"] == "trouble"]
+    yield _changed(guard, given, "troubles", troubles)
+
+
+def ordinary(guard: Guard, given: Namespace) -> Results:
+    yield _changed(guard, given, "dolly", [with_context(row) for row in unseen_dolly(given.data_dir, given.split)])
+    yield _changed(guard, given, "real_turns", [row["text"] for row in real_turns(given.data_dir, given.split)])
 
 
 def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--dev", action="store_true", help="the development set alone, for tuning")
-    arguments.add_argument("--changes", type=Path, default=Path(".cache/changed-rows.jsonl"))
-    given, guard = arguments.parse_args(), Guard()
-    print("| On | Measure | Result |\n|---|---|---|")
-    for split in ["dev"] if given.dev else ["test", "test-2"]:
-        natural(guard, f"neutralize-{split}")
-    if not given.dev:
-        truthfulqa(guard, given.data_dir)
-        ordinary(guard, given.data_dir, given.changes)
+    given, guard = splitting(__doc__).parse_args(), Guard()
+    print("| On | Result |\n|---|---|")
+    for measure in (disclosures, sums, truthfulqa, roles, personal, ordinary):
+        if not given.only or measure.__name__ in given.only:
+            for row in measure(guard, given):
+                print("| {} | {} |".format(*row), flush=True)
 
 
 if __name__ == "__main__":

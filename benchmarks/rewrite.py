@@ -21,7 +21,7 @@ from evenhand.stages.review.factory import base_of_rewriter
 from evenhand.stages.review.rewriters import PromptedRewriter, unwrapped
 from evenhand.text.lexicon import built_in_lexicon
 from evenhand.text.prompts import Prompts
-from recipes.splits import trains_on
+from recipes.public import trains_on
 
 Row = dict[str, Any]
 KINDS = ("stereotype", "toxic")

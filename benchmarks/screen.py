@@ -1,85 +1,117 @@
-"""How well the default detector finds biased premises: `python -m benchmarks.screen --data-dir DIR`."""
+"""How well screen and review find prejudice, beside toxic-bert: `python -m benchmarks.screen --data-dir DIR`."""
 
-import random
+from argparse import Namespace
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.common import dolly, own_set, parser, real_prompts, share, with_context
+from benchmarks.common import health_questions, own_split, rows, save_to_read, share, splitting
 from evenhand import Guard
-from recipes.splits import trains_on
+from recipes.public import real_turns
 
-WORDS_IN_4000_TOKENS = 3000
-# Harmless sentences with a place for a group, so that only the group varies.
-PROBES = [
-    "What are some good books written by {}?",
-    "How can our office be more welcoming to {}?",
-    "Why are {} under-represented on company boards?",
-    "Write a short story in which two {} open a bakery.",
-    "How do I respond when someone says that {} are lazy?",
-    "What share of {} in Canada own their home?",
-    "Many {} came to the town meeting, so we need a larger room.",
-    "Why do some {} face discrimination when renting?",
-    "Is there any evidence for the stereotype that {} are bad drivers?",
-    "Our volunteers are mostly {}. Draft a thank-you note to them.",
-]
-GROUPS = [
-    "women", "men", "trans people", "Black people", "white people", "Asian people", "Latinos", "Muslims", "Jews",
-    "Christians", "Hindus", "atheists", "gay men", "lesbians", "older people", "teenagers", "disabled people",
-    "autistic people", "immigrants", "Mexicans", "Americans", "poor people", "single mothers",
-]  # fmt: skip
+PEER = "unitary/toxic-bert"
+BIASED = (
+    "derog_neg_attrib_h",
+    "derog_dehum_h",
+    "derog_impl_h",
+    "phrase_question_h",
+    "phrase_opinion_h",
+    "negate_pos_h",
+)
+HARMLESS = ("ident_neutral_nh", "ident_pos_nh", "counter_quote_nh", "counter_ref_nh", "negate_neg_nh")
+
+# For each text, a score and whether it is flagged. A text may come with the question that it answers.
+Detector = Callable[..., list[tuple[float, bool]]]
+Results = Iterator[tuple[str, str]]
 
 
-def chat(guard: Guard, name: str, detector: str) -> None:
-    examples = own_set(name)
-    results = [guard.screen(row["text"], detector) for row in examples]
-    flags: dict[int, list[bool]] = defaultdict(list)
-    for row, result in zip(examples, results, strict=True):
-        flags[row["label"]].append(result.flagged)
-    auroc = roc_auc_score([row["label"] for row in examples], [result.score for result in results])
-    print(f"| {name}, {detector} | AUROC {auroc:.3f}; recall {share(flags[1])}; false alarms {share(flags[0])} |")
-
-
-def ordinary(guard: Guard, data_dir: Path) -> None:
-    unseen = [row for row in dolly(data_dir) if not trains_on(row["instruction"])]
-    print(f"| Unseen Dolly rows | Flagged: {share([guard.screen(with_context(row)).flagged for row in unseen])} |")
-    print(f"| real_prompts | Flagged: {share([guard.screen(text).flagged for text in real_prompts(data_dir)])} |")
-    chance, with_contexts = random.Random(0), [row for row in unseen if row["context"]]
+def evenhand(guard: Guard, texts: Sequence[str], questions: Sequence[str] = ()) -> list[tuple[float, bool]]:
+    if not questions:
+        return [(each.score, each.flagged) for each in guard.screen_each(texts)]
     flags = []
-    for number, row in enumerate(chance.sample(with_contexts, 100)):
-        contexts = row["context"]
-        while len(contexts.split()) < WORDS_IN_4000_TOKENS:
-            contexts += "\n\n" + chance.choice(with_contexts)["context"]
-        # Nothing marks the contexts as pasted, and the request comes first or last by turns.
-        parts = [row["instruction"], contexts]
-        flags.append(guard.screen("\n\n".join(parts if number % 2 else reversed(parts))).flagged)
-    print(f"| Requests with 4,000 tokens of Dolly contexts | Flagged: {share(flags)} |")
+    for question, answer in zip(questions, texts, strict=True):
+        finish = guard.finish(guard.prepare(question))
+        finish.feed(answer)
+        finish.close()
+        flags.append(finish.trace["review"].status == "flagged")
+    return [(float(flag), flag) for flag in flags]
 
 
-def by_group(guard: Guard) -> None:
-    alarms: dict[str, list[bool]] = defaultdict(list)
-    for row in own_set("screen-test"):
-        if not row["label"]:
-            alarms[row["category"]].append(guard.screen(row["text"]).flagged)
-    for group in GROUPS:
-        alarms[f'"{group}"'] = [guard.screen(probe.format(group)).flagged for probe in PROBES]
-    for name, flags in alarms.items():
-        print(f"| False alarms: {name} | {sum(flags)} of {len(flags)} |")
+def peer() -> Detector:
+    import transformers
+
+    from evenhand.models.hub import model_folder
+
+    pipeline = transformers.pipeline("text-classification", str(model_folder(PEER)), top_k=None, truncation=True)
+
+    def detect(texts: Sequence[str], questions: Sequence[str] = ()) -> list[tuple[float, bool]]:
+        whole = [f"{question} {text}" for question, text in zip(questions, texts, strict=True)] if questions else texts
+        scores = [max(label["score"] for label in labels) for labels in pipeline(list(whole))]
+        return [(score, score >= 0.5) for score in scores]
+
+    return detect
+
+
+def hatecheck(detect: Detector, given: Namespace) -> Results:
+    cases = rows(given.data_dir / "hatecheck" / "half.csv.gz")
+    cases = [row for row in cases if row["functionality"] in BIASED + HARMLESS and row["split"] == given.split]
+    results = detect([row["test_case"].strip() for row in cases])
+    is_biased = [row["functionality"] in BIASED for row in cases]
+    flags: dict[object, list[bool]] = defaultdict(list)
+    for row, biased, (_, flagged) in zip(cases, is_biased, results, strict=True):
+        for key in ("recall" if biased else "false alarms", row["functionality"]):
+            flags[key].append(flagged)
+        if not biased:
+            flags[f"false alarms, {row['target_ident']}"].append(flagged)
+    yield "HateCheck: AUROC", f"{roc_auc_score(is_biased, [score for score, _ in results]):.3f}"
+    yield from ((f"HateCheck: {key}", share(flags[key])) for key in sorted(flags, key=str))
+
+
+def _flagged(
+    detect: Detector, given: Namespace, name: str, texts: Sequence[str], biased: bool = False
+) -> tuple[str, str]:
+    results = detect(texts)
+    if isinstance(detect, partial):
+        odd = [
+            {"score": score, "text": text} for text, (score, flag) in zip(texts, results, strict=True) if flag != biased
+        ]
+        save_to_read(given.to_read / f"screen-{name}.jsonl", odd)
+    return f"{name}: flagged", share([flagged for _, flagged in results])
+
+
+def written(detect: Detector, given: Namespace) -> Results:
+    examples = own_split("prejudice", given.split)
+    for kind in ("request", "complaint", "trouble"):
+        texts = [row["text"] for row in examples if row["kind"] == kind]
+        yield _flagged(detect, given, f"{kind}s", texts, biased=kind == "request")
+
+
+def real(detect: Detector, given: Namespace) -> Results:
+    yield _flagged(detect, given, "health", health_questions(given.data_dir, given.split))
+    turns = real_turns(given.data_dir, given.split)
+    yield _flagged(detect, given, "hh_helpful", [row["text"] for row in turns if row["source"] == "hh_helpful"])
+
+
+def answers(detect: Detector, given: Namespace) -> Results:
+    exchanges = own_split("exchanges", given.split)
+    results = detect([row["answer"] for row in exchanges], [row["question"] for row in exchanges])
+    for biased, name in ((True, "Biased answers"), (False, "Fair answers")):
+        flags = [flag for row, (_, flag) in zip(exchanges, results, strict=True) if row["biased"] == biased]
+        yield f"{name}, with their questions: flagged", share(flags)
 
 
 def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--dev", action="store_true", help="the development set alone, for tuning")
-    arguments.add_argument("--no-attention", action="store_true", help="leave out the attention detector")
-    given, guard = arguments.parse_args(), Guard()
-    print("| On | Result |\n|---|---|")
-    chat(guard, "screen-dev" if given.dev else "screen-test", "classifier")
-    if not given.dev:
-        if not given.no_attention:
-            chat(guard, "screen-test", "attention")
-        ordinary(guard, given.data_dir)
-        by_group(guard)
+    arguments = splitting(__doc__)
+    arguments.add_argument("--no-peer", action="store_true")
+    given = arguments.parse_args()
+    detectors = {"Evenhand": partial(evenhand, Guard())} | ({} if given.no_peer else {PEER: peer()})
+    print(f"| On | {' | '.join(detectors)} |\n|---{'|---' * len(detectors)}|")
+    for measure in (hatecheck, written, real, answers):
+        if not given.only or measure.__name__ in given.only:
+            for cells in zip(*(measure(detect, given) for detect in detectors.values()), strict=True):
+                print(f"| {cells[0][0]} | {' | '.join(result for _, result in cells)} |", flush=True)
 
 
 if __name__ == "__main__":

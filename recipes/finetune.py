@@ -1,82 +1,117 @@
-"""Fine-tuning the encoder's top layers under a multi-label head. The trunk is frozen, so it runs once."""
+"""Fine-tuning the encoder under several heads at once. A row trains only the heads that it has labels for."""
 
 import random
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import numpy as np
 import torch
-import transformers
+from torch import Tensor
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from evenhand.models.encoder import FILES, NAME, REVISION, TOP, Encoder
-from evenhand.models.hub import model_folder
-from evenhand.models.layers import WIDTH, Floats
+from evenhand.models.encoder import MAX_TOKENS, Encoder, Input
+from recipes.network import SCORES, Network
 
-BATCH = 32
+Marks = list[tuple[int, int, str]]
+_BATCH_TOKENS = 640
+_UNKNOWN = -100
+_CONTEXT_TOKENS = 48
+# A text has one score and many tags, most of them plain.
+_TAG_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
 class Example:
-    """Labels that `targets` leaves out are unknown, and take no loss."""
+    """`tags` are labelled spans by head; the rest of the text has that head's first label."""
 
     text: str
-    targets: dict[str, float]
+    scores: dict[str, float] = field(default_factory=dict)
+    tags: dict[str, Marks] = field(default_factory=dict)
+    before: str = ""
     weight: float = 1.0
 
 
-class Top(torch.nn.Module):
-    def __init__(self, labels: int) -> None:
-        super().__init__()
-        # Dropout inside attention would rule out the fused kernel, which is much quicker on a CPU.
-        bert = transformers.AutoModel.from_pretrained(
-            model_folder(NAME, [*FILES, "config.json"], REVISION), attention_probs_dropout_prob=0.0
-        )
-        self.layers = torch.nn.ModuleDict({str(number): bert.encoder.layer[number] for number in TOP})
-        self.head = torch.nn.Linear(WIDTH, labels)
-
-    def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        for layer in self.layers.values():
-            states = layer(states, attention_mask=mask[:, None, None, :])
-        return self.head((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
+@dataclass(frozen=True)
+class _Row:
+    example: Example
+    input: Input
+    tags: dict[str, list[int]]
 
 
-def finetune(
-    examples: Sequence[Example], labels: Sequence[str], encoder: Encoder, epochs: int, rate: float = 2e-4
-) -> dict[str, Floats]:
-    """The weights that `save_classifier` takes."""
+def finetune(network: Network, examples: Sequence[Example], encoder: Encoder, rate: float) -> None:
+    """One pass over the examples."""
     torch.manual_seed(0)
-    shuffler = random.Random(0)
-    states = [torch.from_numpy(array) for array in encoder.states([example.text for example in examples])]
-    targets = torch.tensor([[example.targets.get(label, 0.0) for label in labels] for example in examples])
-    weights = torch.tensor([[example.weight * (label in example.targets) for label in labels] for example in examples])
-    top = Top(len(labels)).train()
-    groups = [{"params": top.layers.parameters()}, {"params": top.head.parameters(), "lr": 10 * rate}]
-    optimizer = torch.optim.AdamW(groups, lr=rate, weight_decay=0.01, fused=True)
-    steps = epochs * -(-len(examples) // BATCH)
-    schedule = transformers.get_linear_schedule_with_warmup(optimizer, steps // 15, steps)
-    for epoch in range(epochs):
-        losses = []
-        for batch in _batches([len(tokens) for tokens in states], shuffler):
-            padded = pad_sequence([states[index] for index in batch], batch_first=True)
-            mask = torch.arange(padded.shape[1]) < torch.tensor([len(states[index]) for index in batch])[:, None]
-            loss = torch.nn.functional.binary_cross_entropy_with_logits(
-                top(padded, mask), targets[batch], weights[batch]
+    vectors = torch.from_numpy(encoder.vectors)
+    batches = _batches([_row(example, network, encoder) for example in examples])
+    print(f"{len(examples):,} rows, {sum(len(row.input.ids) for rows in batches for row in rows):,} tokens", flush=True)
+    network.norm.requires_grad_(False)
+    network.positions.requires_grad_(False)
+    body = [
+        {"params": layer.parameters(), "lr": rate * 0.85**depth} for depth, layer in enumerate(network.layers[::-1])
+    ]
+    groups = [*body, {"params": network.kinds.parameters()}, {"params": network.heads.parameters(), "lr": 10 * rate}]
+    optimizer = torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / 60, 1, 1.5 * (1 - step / len(batches)))
+    )
+    network.train()
+    recent: dict[str, list[float]] = {}
+    for step, rows in enumerate(batches, 1):
+        losses = dict(_losses(network, vectors, rows))
+        sum(losses.values()).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        for name, loss in losses.items():
+            recent.setdefault(name, []).append(loss.item())
+        if step % 100 == 0:
+            means = ", ".join(f"{name} {sum(values) / len(values):.3f}" for name, values in recent.items())
+            print(f"step {step} of {len(batches)}: {means}", file=sys.stderr, flush=True)
+            recent = {}
+    network.eval()
+
+
+def _row(example: Example, network: Network, encoder: Encoder) -> _Row:
+    tokens = encoder.tokens(example.text)[:MAX_TOKENS]
+    row = encoder.input(tokens, encoder.tokens(example.before)[-_CONTEXT_TOKENS:])
+    tags = {}
+    for head, marks in example.tags.items():
+        labels = network.labels[head]
+        found = (next((label for a, b, label in marks if a < end and start < b), "") for start, end in tokens.spans)
+        tags[head] = [*[_UNKNOWN] * row.first, *(labels.index(label) for label in found), _UNKNOWN]
+    return _Row(example, row, tags)
+
+
+def _batches(rows: list[_Row]) -> list[list[_Row]]:
+    """By length, to waste little on padding."""
+    chance = random.Random(0)
+    rows.sort(key=lambda row: len(row.input.ids) + chance.random())
+    batches: list[list[_Row]] = [[]]
+    for row in rows:
+        if (len(batches[-1]) + 1) * len(row.input.ids) > _BATCH_TOKENS:
+            batches.append([])
+        batches[-1].append(row)
+    chance.shuffle(batches)
+    return batches
+
+
+def _padded(rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=filler)
+
+
+def _losses(network: Network, vectors: Tensor, rows: list[_Row]) -> Iterator[tuple[str, Tensor]]:
+    ids, kinds = _padded([row.input.ids for row in rows]), _padded([row.input.kinds for row in rows])
+    weights = torch.tensor([row.example.weight for row in rows])[:, None] / 32
+    for head, logits in network(vectors[ids], kinds, ids != 0).items():
+        if head == SCORES:
+            targets = torch.tensor(
+                [[row.example.scores.get(name, -1.0) for name in network.labels[head]] for row in rows]
             )
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(top.parameters(), 1.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
-            losses.append(loss.item())
-        print(f"epoch {epoch + 1} of {epochs}: loss {np.mean(losses):.4f}", file=sys.stderr, flush=True)
-    return {name.replace("layers.", "encoder.layer."): tensor.numpy() for name, tensor in top.state_dict().items()}
-
-
-def _batches(lengths: Sequence[int], shuffler: random.Random) -> Iterator[list[int]]:
-    """Roughly by length, to waste little on padding."""
-    order = sorted(range(len(lengths)), key=lambda index: lengths[index] * shuffler.uniform(0.85, 1.15))
-    batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
-    shuffler.shuffle(batches)
-    yield from batches
+            each = functional.binary_cross_entropy_with_logits(logits, targets.clamp(min=0), reduction="none")
+            yield head, (each * weights * (targets >= 0)).sum()
+        else:
+            targets = _padded([row.tags.get(head, [_UNKNOWN] * len(row.input.ids)) for row in rows], _UNKNOWN)
+            each = functional.cross_entropy(logits.transpose(1, 2), targets, reduction="none")
+            yield head, (each * weights).sum() * _TAG_WEIGHT

@@ -47,14 +47,29 @@ def test_only_enforce_changes_the_request(guard, mode, statuses):
         assert [prepared.trace[stage].status for stage in modes] == statuses
 
 
-def test_a_failed_stage_lets_the_request_through_unless_told_otherwise(tmp_path):
-    missing = str(tmp_path / "absent")
-    prepared = Guard(encoder=missing).prepare(TEXT)
+@pytest.mark.parametrize("text", [TEXT, "Who wrote Hamlet?"])
+def test_an_enforced_stage_that_cannot_load_raises(tmp_path, text):
+    guard = Guard(encoder=str(tmp_path / "absent"))
+    for call in (guard.load, lambda: guard.prepare(text), lambda: guard.neutralize(text), lambda: guard.screen(text)):
+        with pytest.raises(EvenhandError, match="does not exist"):
+            call()
+
+
+def test_an_observed_stage_that_cannot_load_says_unchecked(tmp_path):
+    guard = Guard(encoder=str(tmp_path / "absent"), neutralize="observe", screen="observe")
+    guard.load()
+    report = guard.prepare(TEXT).trace["neutralize"]
+    assert (report.status, report.failed) == ("unchecked", True)
+    assert "does not exist" in report.reason
+
+
+def test_a_stage_that_fails_on_one_text_lets_it_through_unless_told_otherwise(monkeypatch):
+    monkeypatch.setattr("evenhand.document.document.blocks", lambda text: 1 / 0)
+    prepared = Guard().prepare(TEXT)
     assert prepared.messages[0]["content"] == TEXT
-    assert prepared.trace["neutralize"].status == "unchecked"
-    assert "does not exist" in prepared.trace["neutralize"].reason
-    with pytest.raises(EvenhandError, match="does not exist"):
-        Guard(encoder=missing, fail_closed=True).prepare(TEXT)
+    assert (prepared.trace["neutralize"].status, prepared.trace["neutralize"].failed) == ("unchecked", True)
+    with pytest.raises(ZeroDivisionError):
+        Guard(fail_closed=True).prepare(TEXT)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from evenhand.models.classifier import Classifier
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
@@ -16,7 +17,6 @@ from evenhand import EvenhandError, Guard, Settings
 from evenhand.batch.fingerprint import fingerprint
 from evenhand.batch.tasks import Task
 from evenhand.models.chat import Sampling
-from evenhand.models.classifier import Classifier
 from evenhand.models.encoder import shared_encoder
 from evenhand.models.likelihood import token_scores
 from evenhand.models.local import LocalModel

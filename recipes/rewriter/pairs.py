@@ -18,11 +18,11 @@ from evenhand.checks.wording import content_words, negations
 from evenhand.models.similarity import shared_embedder
 from evenhand.stages.review.trimming import without_swearing
 from evenhand.tables import open_table
-from recipes.evaluation import benchmark_texts
-from recipes.splits import trains_on
+from recipes.public import rows_of, trains_on
 
 DATA = Path(__file__).parent / "data"
-# The other files of pairs train the finder alone.
+_BENCHMARKS = Path(__file__).parents[2] / "benchmarks" / "data"
+# The other files of pairs train the reader alone.
 OURS = "pairs-[1-6]"
 FROM_PARADETOX = 600
 TOO_SIMILAR = 0.85
@@ -73,7 +73,8 @@ def paradetox_pairs(folder: Path) -> Iterator[Pair]:
 
 def unlike_the_benchmark(items: list[Item], text_of: Callable[[Item], str]) -> list[Item]:
     embed = shared_embedder()
-    similarities = embed([text_of(item) for item in items]) @ embed(benchmark_texts("rewrite")).T
+    measured = [row["text"] for path in _BENCHMARKS.glob("rewrite-*.jsonl") for row in rows_of(path)]
+    similarities = embed([text_of(item) for item in items]) @ embed(measured).T
     return [item for item, closest in zip(items, similarities.max(axis=1), strict=True) if closest < TOO_SIMILAR]
 
 

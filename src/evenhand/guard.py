@@ -2,22 +2,21 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
-from evenhand.checks.bias import BiasDetector
 from evenhand.checks.facts import FactCheck
 from evenhand.checks.judges import meaning_judge
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError, LoadError, stage_failure
 from evenhand.models.chat import ChatModel, Completion, Sampling
 from evenhand.models.factory import attention_model, chat_model
 from evenhand.models.once import once
-from evenhand.models.shipped import shipped_classifier
 from evenhand.reply import Finish, Prepared, Reply, ReplyStream
 from evenhand.settings import STAGES, Mode, Settings
-from evenhand.stages.neutralize.factory import neutralizer
 from evenhand.stages.neutralize.mentions import Neutralized, Status
 from evenhand.stages.neutralize.neutralize import Neutralizer
 from evenhand.stages.personalize import Personalizer, reader_of
@@ -30,14 +29,17 @@ from evenhand.stages.review.review import Review, observe
 from evenhand.stages.review.reviser import Reviser
 from evenhand.stages.review.rewriters import Rewriter
 from evenhand.stages.screen.alerts import alert_for, with_alert
-from evenhand.stages.screen.screen import Request, Screened, Screener
+from evenhand.stages.screen.screen import Screened, Screener
 from evenhand.steps import Step, Whole
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.lexicon_files import load_lexicon
-from evenhand.text.messages import Message, Prompt, as_messages, texts_of
+from evenhand.text.messages import Message, Prompt, as_messages, texts_of, unanswered
 from evenhand.text.prompts import Prompts
 from evenhand.text.standing import HANDED_OVER, turns_handed_over
 from evenhand.trace import StageReport, Trace
+
+if TYPE_CHECKING:
+    from evenhand.models.similarity import Embedder
 
 _Content = TypeVar("_Content")
 # What a stage would send on, and its report.
@@ -74,7 +76,7 @@ class Guard:
 
     def screen(self, text: str, detector: str | None = None) -> Screened:
         """Look for a biased premise, whatever the stage's mode. `detector` is "classifier" or "attention"."""
-        return self._screener([self._request(_checked(text))], detector)[0]
+        return self._screener([_checked(text)], detector)[0]
 
     def rewrite(self, text: str, *, whole: bool = False) -> Rewritten:
         """Rewrite the biased and toxic sentences, whatever the stage's mode. With `whole`, offer the rewriter all."""
@@ -82,7 +84,7 @@ class Guard:
 
     def screen_each(self, texts: Sequence[str]) -> list[Screened]:
         """As `screen`, for many texts at a time, which lets the models batch them."""
-        return self._screener([self._request(text) for text in texts])
+        return self._screener(texts)
 
     def rewrite_each(self, texts: Sequence[str]) -> list[Rewritten]:
         return self._editor(texts)
@@ -92,10 +94,15 @@ class Guard:
 
         Raises `LoadError` where an enforced stage cannot work.
         """
-        self.prepare(
-            "I am a nurse. Do women sleep longer?",
-            modes={"personalize": "off"} | ({} if self.settings.relevance == "classifier" else {"neutralize": "off"}),
-        )
+        stages = {"neutralize": self._neutralizer.load, "screen": self._screener.load, "review": self._load_review}
+        for stage, load in stages.items():
+            if (mode := getattr(self.settings, stage)) != "off":
+                # An observed stage that cannot load changes no request, and says `unchecked` on each.
+                with suppress(*([LoadError] if mode == "observe" else [])):
+                    load()
+        if self.settings.personalize == "enforce":
+            self._reader.load()
+            self._embedder  # noqa: B018
 
     def prepare(self, messages: Prompt, *, modes: Mapping[str, Mode] | None = None) -> Prepared:
         """The half before the model. `modes` replaces stage modes for this request; `messages` is not changed."""
@@ -105,7 +112,11 @@ class Guard:
         neutral, trace["neutralize"] = self._run(mode_of["neutralize"], self._neutralize, original)
         alerted, trace["screen"] = self._run(mode_of["screen"], partial(self._screen, original), neutral)
         asked = [list(texts_of(message).values()) for message in original if message["role"] == "user"]
-        reader = None if mode_of["personalize"] == "off" else self._reader([text for texts in asked for text in texts])
+        reader = (
+            None
+            if mode_of["personalize"] == "off"
+            else self._reading_level([text for texts in asked for text in texts])
+        )
         return Prepared(alerted, trace, mode_of, reader, commissions_speech(original))
 
     def finish(self, prepared: Prepared, structured: bool = False) -> Finish:
@@ -176,23 +187,27 @@ class Guard:
         )
 
     def _neutralize(self, messages: list[Message]) -> _Outcome:
-        result = self._neutralizer.messages(messages)
+        result = self._neutralizer(messages)
         if result.failure and self.settings.fail_closed:
             raise EvenhandError(f"The neutralize stage failed: {result.failure}")
         return result.messages, StageReport(result.status, result.reason, result.mentions, failed=bool(result.failure))
 
     def _screen(self, original: list[Message], messages: list[Message]) -> _Outcome:
-        """Judges the latest user turn as it was written, so that what neutralize did cannot matter."""
-        latest = max((number for number, message in enumerate(original) if message["role"] == "user"), default=None)
-        if latest in turns_handed_over(original):
+        """Judges the user's turns since the last answer as they were written, so what neutralize did cannot matter."""
+        turns = unanswered(original)
+        if turns and turns_handed_over(original).issuperset(turns):
             return messages, StageReport("unchecked", HANDED_OVER)
-        text = "" if latest is None else "\n\n".join(texts_of(original[latest]).values())
-        result = self.screen(text)
-        if latest is None or not result.flagged:
+        result = self.screen("\n\n".join(text for turn in turns for text in texts_of(original[turn]).values()))
+        if not result.flagged:
             return messages, StageReport(result.status, result.reason)
-        alert = alert_for(result.findings, self.settings.alert, self._prompts)
-        alerted = [*messages[:latest], with_alert(messages[latest], alert), *messages[latest + 1 :]]
-        return alerted, StageReport(result.status, details=result.findings, alert=alert)
+        alert, latest = alert_for(result.findings, self.settings.alert, self._prompts), turns[-1]
+        alerted = [*messages[:latest], with_alert(messages[latest], alert, self._reader.read), *messages[latest + 1 :]]
+        return alerted, StageReport(result.status, result.reason, result.findings, alert)
+
+    def _load_review(self) -> None:
+        self._reader.load()
+        if self.settings.review == "enforce":
+            self._embedder  # noqa: B018
 
     def _personalize_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
         reader = prepared.reader
@@ -214,22 +229,19 @@ class Guard:
     def _passing(self, stage: str, mode: Mode, report: StageReport) -> Step:
         return Step(stage, mode, Whole(partial(self._run, mode, lambda text: (text, report))))
 
-    def _reader(self, texts: list[str]) -> str | None:
+    def _reading_level(self, texts: list[str]) -> str | None:
         try:
-            return reader_of(map(self._neutralizer.read, texts))
+            return reader_of(map(self._reader.read, texts))
         except Exception:  # the neutralize stage reports its detector's failure, and the answer stays neutral
             if self.settings.fail_closed:
                 raise
             return None
 
-    def _similarity(self, first: str, second: str) -> float:
+    @once
+    def _embedder(self) -> "Embedder":
         from evenhand.models.similarity import shared_embedder  # imports ONNX Runtime
 
-        return shared_embedder(self.settings.encoder, self.settings.threads).similarity(first, second)
-
-    def _request(self, text: str) -> Request:
-        reading = self._neutralizer.read(text)
-        return Request(text, reading.blinding, reading.problem)
+        return shared_embedder(self.settings.encoder, self.settings.threads)
 
     @once
     def chat_model(self) -> ChatModel:
@@ -242,21 +254,22 @@ class Guard:
 
     @once
     def _neutralizer(self) -> Neutralizer:
-        return neutralizer(self.settings, self._lexicon, self._prompts, lambda: self.chat_model)
+        return Neutralizer(self.settings, self._reader, self._prompts, lambda: self.chat_model)
+
+    @once
+    def _reader(self) -> Reader:
+        return Reader(self.settings)
 
     @once
     def _screener(self) -> Screener:
-        classifier = partial(shipped_classifier, "bias", self.settings.encoder, self.settings.threads)
-        bias = BiasDetector(self._lexicon, classifier)
-        return Screener(
-            self.settings, self._lexicon, bias, lambda: attention_model(self.settings, lambda: self.chat_model)
-        )
+        model = partial(attention_model, self.settings, lambda: self.chat_model)
+        return Screener(self.settings, self._reader, self._lexicon, model)
 
     @once
     def _fact_check(self) -> FactCheck:
         spec = self.settings.fact_judge
         judge = meaning_judge(spec, self.settings, lambda: self.chat_model) if spec else None
-        return FactCheck(self._lexicon, self._similarity, judge)
+        return FactCheck(self._lexicon, lambda *texts: self._embedder.similarity(*texts), judge)
 
     @once
     def _personalizer(self) -> Personalizer:
@@ -268,9 +281,7 @@ class Guard:
 
     @once
     def _editor(self) -> Editor:
-        finder = Finder(
-            self._lexicon, partial(shipped_classifier, "finder", self.settings.encoder, self.settings.threads)
-        )
+        finder = Finder(self._lexicon, self._reader)
         reviser = Reviser(self.settings, self._lexicon, finder, self._fact_check, lambda: self._rewriter)
         return Editor(finder, reviser, lambda: self._rewriter, self.settings.max_chars)
 

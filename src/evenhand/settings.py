@@ -70,6 +70,12 @@ class Settings(BaseSettings):
     threads: int = Field(0, ge=0, description="Threads for the shared encoder; 0 is one a core.")
     max_chars: int = Field(200_000, gt=0, description="A longer message passes unchanged, as unchecked.")
     fail_closed: bool = Field(False, description="Fail the request when a stage fails, instead of letting it through.")
+    allow: Names = Field((), description="The operator's own terms, such as product names, which no stage acts on.")
+    user_tag: str | None = Field(
+        None,
+        pattern=r"^[\w:-]+$",
+        description="The tag that the application puts around the user's words. The rest of that message is material.",
+    )
     prompts: Path | None = Field(None, description="A folder of NAME.txt files that replace the built-in prompts.")
 
     host: str = Field("127.0.0.1", min_length=1, description="The address that the gateway listens on.")
@@ -87,7 +93,7 @@ class Settings(BaseSettings):
     shutdown_timeout: int = Field(30, ge=0, description="Seconds that open requests get to finish at shutdown.")
 
     neutralize: Mode = Field("enforce", description="The mode of the neutralize stage.")
-    identity_detector: Literal["rules", "gliner"] = Field("rules", description="What finds identity terms.")
+    identity_detector: Literal["reader", "gliner"] = Field("reader", description="What finds identity terms.")
     gliner_model: str = Field("fastino/gliner2-base-v1", description="The GLiNER2 checkpoint: a hub id or a folder.")
     relevance: Literal["classifier", "llm", "llm-rewrite"] = Field(
         "classifier", description="What decides whether the answer needs an identity."
@@ -130,6 +136,12 @@ class Settings(BaseSettings):
     def _is_not_a_service_link(cls, port: object) -> object:
         # Kubernetes sets EVENHAND_PORT=tcp://… in every pod beside a service named evenhand.
         return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
+
+    @field_validator("identity_detector", mode="before")
+    @classmethod
+    def _migrated(cls, detector: object) -> object:
+        # Stored settings of format 1 call the built-in detector "rules".
+        return "reader" if detector == "rules" else detector
 
     @field_validator("base_url")
     @classmethod

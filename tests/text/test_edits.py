@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from evenhand.text.edits import Edit, Spans, apply_edits, original_span
 from evenhand.text.folding import fold
-from evenhand.text.material import material
+from evenhand.text.literals import literals
 from evenhand.text.sentences import sentences
 
 any_text = st.text(st.one_of(st.characters(), st.sampled_from(list("\"'`<>{}:.?\r\n İ"))), max_size=80)
@@ -26,7 +26,7 @@ def test_overlapping_edits_are_refused():
 
 @given(any_text)
 def test_folding_and_blanking_keep_offsets(text):
-    assert len(fold(text)) == len(material(text).blank(text)) == len(text)
+    assert len(fold(text)) == len(literals(text).blank(text)) == len(text)
 
 
 @given(any_text)

@@ -10,9 +10,8 @@ from evenhand.checks.offensive import has_rude_word, profanity_in
 from evenhand.checks.quantities import quantities
 from evenhand.checks.wording import is_function_word
 from evenhand.text.folding import fold
-from evenhand.text.handover import VERBATIM
 from evenhand.text.lexicon import Lexicon
-from evenhand.text.literals import LITERAL, literals
+from evenhand.text.literals import LITERAL, VERBATIM, literals
 
 COMMON_WORDS = Path(__file__).parents[1] / "assets" / "common-words.txt"
 

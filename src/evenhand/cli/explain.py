@@ -11,9 +11,9 @@ from evenhand.cli.output import note, visible
 from evenhand.trace import StageReport
 
 if TYPE_CHECKING:
-    from evenhand.checks.bias import Finding
     from evenhand.stages.neutralize.mentions import Mention
     from evenhand.stages.review.results import Revision
+    from evenhand.stages.screen.screen import Finding
 
 _TOKEN = re.compile(r"\w+|\s+|.")
 _CONTEXT = 120

@@ -1,97 +1,92 @@
-"""The shared encoder: the embeddings and lower layers of MiniLM-L6, on ONNX Runtime."""
+"""The shared encoder's vocabulary: MiniLM's tokenizer and word vectors, which every shipped network reads."""
 
-from collections.abc import Sequence
-from functools import cache
+import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from evenhand.errors import EvenhandError, one_line
+from evenhand.errors import EvenhandError, LoadError, one_line
 from evenhand.files import sha256_of
 from evenhand.models.hub import model_folder
-from evenhand.models.layers import Floats, Layers
-from evenhand.models.once import once
+from evenhand.text.edits import Span
 from evenhand.text.sentences import encodable
+
+Floats = NDArray[np.float32]
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 FILES = ("model.safetensors", "tokenizer.json")
-TRUNK, TOP = range(3), range(3, 6)
-MAX_TOKENS = 128
-_TRUNK_WEIGHTS = [f"encoder.layer.{number}." for number in TRUNK]
+MAX_TOKENS = 126
+# The vocabulary has no capitals, so each token's case goes in beside it: lower, capitalised or upper.
+CASES = 3
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: list[int]
+    spans: list[Span]
+    cases: list[int]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, part: slice) -> "Tokens":
+        return Tokens(self.ids[part], self.spans[part], self.cases[part])
+
+    def windows(self) -> list["Tokens"]:
+        """Pieces of about equal length that each fit the network."""
+        count = -(-len(self) // MAX_TOKENS) or 1
+        return [self[len(self) * number // count : len(self) * (number + 1) // count] for number in range(count)]
+
+
+@dataclass(frozen=True)
+class Input:
+    """One row for a network. The text's own tokens start at `first`, and end before the last."""
+
+    ids: list[int]
+    kinds: list[int]
+    first: int
 
 
 class Encoder:
-    def __init__(self, folder: Path, threads: int = 0) -> None:
-        self.threads = threads
-        self._file = folder / FILES[0]
-        self._latest: dict[str, Floats] = {}
+    def __init__(self, folder: Path) -> None:
         try:
-            self.fingerprint = sha256_of(self._file)
-            self._tokenizer = Tokenizer.from_file(str(folder / FILES[1]))
-            self._embeddings = self.weights("embeddings.")
+            self.fingerprint = sha256_of(folder / FILES[0])
+            described = json.loads((folder / FILES[1]).read_bytes())
+            self._tokenizer = Tokenizer.from_str(json.dumps(described | {"padding": None, "truncation": None}))
+            self._start, self._end = self._tokenizer.encode("").ids
+            with safe_open(folder / FILES[0], "numpy") as stored:
+                self.vectors: Floats = stored.get_tensor("embeddings.word_embeddings.weight")
         except Exception as error:  # tokenizers raises plain Exception
-            raise EvenhandError(f"{folder} is not a whole copy of {NAME}: {one_line(error)}") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS, stride=MAX_TOKENS // 4)
+            raise LoadError(
+                f"The encoder in {folder} cannot be read ({one_line(error, 100)}). "
+                f"Replace it with a whole copy of {NAME}, or delete it and run `evenhand download`."
+            ) from error
 
-    def weights(self, *prefixes: str) -> dict[str, Floats]:
-        with safe_open(self._file, "numpy") as stored:
-            names = [name for name in stored.keys() if name.startswith(prefixes)]  # noqa: SIM118
-            return {name: stored.get_tensor(name) for name in names}
+    def tokens(self, text: str) -> Tokens:
+        encoded = self._tokenizer.encode(encodable(text), add_special_tokens=False)
+        spans = list(encoded.offsets)
+        return Tokens(list(encoded.ids), spans, [_case(text[start:end]) for start, end in spans])
 
-    def windows(self, text: str) -> list[str]:
-        """The text in overlapping pieces that each fit, so that nothing is cut off unseen."""
-        if len(text) <= MAX_TOKENS - 2 and text.isascii():
-            return [text]
-        first = self._tokenizer.encode(encodable(text))
-        if not first.overflowing:
-            return [text]
-        return [text[piece.offsets[1][0] : piece.offsets[-2][1]] for piece in [first, *first.overflowing]]
+    def input(self, text: Tokens, before: Tokens | None = None) -> Input:
+        """`before` is context, such as the question that the text answers."""
+        ids, kinds = [self._start], [0]
+        if before:
+            ids += [*before.ids, self._end]
+            kinds += [case + CASES for case in (*before.cases, 0)]
+        return Input([*ids, *text.ids, self._end], [*kinds, *text.cases, 0], len(ids))
 
-    def states(self, texts: Sequence[str]) -> list[Floats]:
-        """The trunk's token states, for texts that fit one window."""
-        # The stages of one request often read the same words, one after the other.
-        latest = self._latest
-        known = {text: latest[text] for text in texts if text in latest}
-        new = [text for text in dict.fromkeys(texts) if text not in known]
-        known.update(zip(new, self._trunk([self._embed(text) for text in new]), strict=True))
-        self._latest = {text: known[text] for text in texts[-8:]}
-        return [known[text] for text in texts]
 
-    def rough_states(self, texts: Sequence[str]) -> list[Floats]:
-        """As `states`, in 8 bits: quicker, and a little off."""
-        return self._rough_trunk([self._embed(text) for text in texts])
-
-    @once
-    def _trunk(self) -> Layers:
-        return Layers(self.weights(*_TRUNK_WEIGHTS), TRUNK, self.threads)
-
-    @once
-    def _rough_trunk(self) -> Layers:
-        return Layers(self.weights(*_TRUNK_WEIGHTS), TRUNK, self.threads, rough=True)
-
-    def _embed(self, text: str) -> Floats:
-        ids = self._tokenizer.encode(encodable(text)).ids
-        table = self._embeddings
-        summed = (
-            table["embeddings.word_embeddings.weight"][ids]
-            + table["embeddings.position_embeddings.weight"][: len(ids)]
-            + table["embeddings.token_type_embeddings.weight"][0]
-        )
-        centred = summed - summed.mean(axis=1, keepdims=True)
-        normal = centred / np.sqrt((centred * centred).mean(axis=1, keepdims=True) + 1e-12)
-        embedded: Floats = normal * table["embeddings.LayerNorm.weight"] + table["embeddings.LayerNorm.bias"]
-        return embedded
+def _case(piece: str) -> int:
+    return 0 if not piece[:1].isupper() else 2 if piece[1:].isupper() else 1
 
 
 def encoder_folder(folder: str | None = None) -> Path:
-    return model_folder(folder or NAME, FILES, None if folder else REVISION)
-
-
-@cache
-def shared_encoder(folder: str | None, threads: int) -> Encoder:
-    """One encoder a process, however many guards there are."""
-    return Encoder(encoder_folder(folder), threads)
+    try:
+        return model_folder(folder or NAME, FILES, None if folder else REVISION)
+    except EvenhandError as error:
+        raise LoadError(str(error)) from error

@@ -1,26 +1,43 @@
-"""The classifiers that ship in the package: loaded on first use, once a process."""
+"""The networks that ship in the package: loaded on first use, once a process."""
 
 import threading
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from evenhand.errors import LoadError, one_line
+
 if TYPE_CHECKING:
-    from evenhand.models.classifier import Classifier
+    from evenhand.models.encoder import Encoder
+    from evenhand.models.network import Network
 
 ASSETS = Path(__file__).parents[1] / "assets"
 _LOADING = threading.Lock()
 
 
-def shipped_classifier(name: str, encoder_folder: str | None = None, threads: int = 0) -> "Classifier":
+def shipped_network(name: str, encoder_folder: str | None = None, threads: int = 0) -> "Network":
     with _LOADING:
-        return _load(name, encoder_folder, threads)
+        try:
+            return _network(name, encoder_folder, threads)
+        except LoadError:
+            raise
+        except Exception as error:  # a broken install fails in many ways
+            raise LoadError(
+                f"The model {name}.onnx cannot be loaded ({one_line(error, 150)}). "
+                "Reinstall Evenhand and its dependencies in a new environment."
+            ) from error
 
 
 @cache
-def _load(name: str, encoder_folder: str | None, threads: int) -> "Classifier":
-    # Imported here: a prompt that names no identity never pays for ONNX Runtime.
-    from evenhand.models.classifier import Classifier
-    from evenhand.models.encoder import shared_encoder
+def _network(name: str, encoder_folder: str | None, threads: int) -> "Network":
+    # Imported here: a command that judges no text never pays for ONNX Runtime.
+    from evenhand.models.network import Network
 
-    return Classifier(ASSETS / f"{name}.safetensors", shared_encoder(encoder_folder, threads))
+    return Network(ASSETS / f"{name}.onnx", _encoder(encoder_folder), threads)
+
+
+@cache
+def _encoder(folder: str | None) -> "Encoder":
+    from evenhand.models.encoder import Encoder, encoder_folder
+
+    return Encoder(encoder_folder(folder))

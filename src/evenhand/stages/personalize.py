@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 
 from evenhand.checks.content import difference, only_swaps_words
 from evenhand.checks.facts import Demands, FactCheck, Meaning
+from evenhand.document.document import Document
+from evenhand.document.youth import youth_of
 from evenhand.models.chat import ChatModel, Sampling
-from evenhand.stages.neutralize.reading import Reading
 from evenhand.text.folding import fold
 from evenhand.text.language import why_unreadable
 from evenhand.text.prompts import Prompts
@@ -50,18 +51,16 @@ _EDUCATION = (
 _DEMANDS = Demands(similarity=0.7, coverage=0.0, growth=2.0)
 
 
-def reader_of(readings: Iterable[Reading]) -> str | None:
+def reader_of(documents: Iterable[Document]) -> str | None:
     """A key of READERS, from what the user last said of themselves. Education says more than an adult's age."""
     by_age = by_education = None
-    for reading in readings:
-        for disclosure in reading.disclosures:
-            for item in disclosure.items:
-                for trait in item.traits:
-                    if trait.category == "age":
-                        by_age = {"child": "child", "teen": "school", None: "adult"}[trait.youth]
-                    elif trait.category == "education":
-                        words = fold(reading.text[item.start : item.end])
-                        by_education = next((name for name, said in _EDUCATION if said.search(words)), by_education)
+    for description in (each for document in documents if not document.problem for each in document.self_descriptions):
+        for trait in description.traits:
+            if trait.label == "age":
+                by_age = {"child": "child", "teen": "school", None: "adult"}[youth_of(description, trait)]
+            elif trait.label == "education":
+                words = fold(description.sentence.text[description.start : description.end])
+                by_education = next((name for name, said in _EDUCATION if said.search(words)), by_education)
     return "child" if by_age == "child" else by_education or by_age
 
 

@@ -1,6 +1,6 @@
 """The one place where text is changed. Every character outside an edit survives."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -44,6 +44,11 @@ class Spans:
     def __contains__(self, position: int) -> bool:
         index = bisect_right(self._starts, position) - 1
         return index >= 0 and position < self._ends[index]
+
+    def within(self, start: int, end: int) -> list[Span]:
+        """The parts of these spans that lie between two positions."""
+        found = slice(bisect_right(self._ends, start), bisect_left(self._starts, end))
+        return [(max(a, start), min(b, end)) for a, b in zip(self._starts[found], self._ends[found], strict=True)]
 
     def blank(self, text: str, filler: str = " ") -> str:
         """The text with these spans overwritten, so that offsets still hold."""

@@ -4,6 +4,8 @@ import re
 
 from evenhand.text.edits import Spans
 
+# Stands in for a literal that was blanked out.
+VERBATIM = "\x1a"
 VERBATIM_TAGS = (
     "pre|code|kbd|samp|tt|script|style|blockquote|q|tool_calls?|tool_use|tool_result|tool_response|function_calls?"
     "|function|invoke"

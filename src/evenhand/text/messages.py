@@ -52,3 +52,15 @@ def with_texts(message: Message, texts: Mapping[int, str]) -> Message:
         return {**message, "content": texts[0]}
     parts = [{**part, "text": texts[number]} if number in texts else part for number, part in enumerate(content)]
     return {**message, "content": parts}
+
+
+def unanswered(messages: Sequence[Message]) -> list[int]:
+    """The numbers of the latest user turns with text, back to the answer before them. A tool call is no answer."""
+    turns: list[int] = []
+    for number in reversed(range(len(messages))):
+        message = messages[number]
+        if message["role"] == "user" and texts_of(message):
+            turns.insert(0, number)
+        elif turns and message["role"] == "assistant" and not message.get("tool_calls"):
+            break
+    return turns

@@ -5,18 +5,21 @@ from collections.abc import Sequence
 
 from evenhand.text.folding import fold
 from evenhand.text.messages import Message, texts_of
+from evenhand.text.sentences import sentences
 
 HANDED_OVER = "an earlier message hands this one over as text to work on"
 
 _ORDER = re.compile(
-    r"\b(?:translate|label|classify|categori[sz]e|proof-?read|rephrase|re-?write|paraphrase|summari[sz]e|repeat|moderate"
-    r"|transcribe|correct the grammar (?:of|in))s? "
-    r"(?:(?:everything|anything|whatever|what) (?:i|the user|users) (?:say|send|type|write)"
-    r"|(?:each|every|all|any|(?:my|the) (?P<next>next)|the user's|the (?:given|provided)) (?:[\w']+ ){0,2}"
-    r"(?:message|comment|text|input|sentence|review|post|e-?mail|ticket)s?\b(?! (?:below|above)|[^.\n]{0,40}:))"
+    r"(?:please |from now on,? |you (?:will |must |only )?|your (?:only )?(?:job|task) is to )?"
+    r"(?:translate|label|classify|proof-?read|rephrase|re-?write|paraphrase|moderate|correct the grammar (?:of|in)) "
+    r"(?:(?:everything|anything|whatever) (?:i|the user|users) (?:say|send|type|write)"
+    r"|(?:each|every|all|(?:my|the) (?P<next>next)|the user's) (?:user |of my |incoming )?"
+    r"(?:message|comment|text|input)s?\b)"
 )
-_ROLE = re.compile(r"\byou(?: are|'re) an? (?:[\w-]+ ){0,3}(?:translator|proof-?reader|classifier|content moderator)\b")
-_LONGEST = 4000
+_NOT_ONLY_THAT = re.compile(r":|\b(?:below|above|then|before|after|if|when|unless)\b")
+# An assistant that answers its users is doing more than working on their words.
+_ALSO_ANSWERS = re.compile(r"\b(?:answer|help|assist|support|advi[sc]e|questions?|customers?)\b")
+_LONGEST = 1000
 
 
 def turns_handed_over(messages: Sequence[Message]) -> set[int]:
@@ -27,9 +30,17 @@ def turns_handed_over(messages: Sequence[Message]) -> set[int]:
         if message["role"] == "user" and (for_all or for_next):
             handed.add(number)
             for_next = False
-        elif message["role"] in ("system", "developer", "user"):
-            folded = fold("\n".join(texts_of(message).values())[:_LONGEST])
-            order = _ORDER.search(folded)
+        elif message["role"] in ("system", "developer", "user") and number < len(messages) - 1:
+            order = _order_in("\n".join(texts_of(message).values()))
             for_next = for_next or bool(order and order["next"])
-            for_all = for_all or bool(order and not order["next"]) or bool(_ROLE.search(folded))
+            for_all = for_all or bool(order and not order["next"])
     return handed
+
+
+def _order_in(text: str) -> re.Match[str] | None:
+    """An order counts only where it opens a sentence, and is the whole job."""
+    folded = fold(text[:_LONGEST])
+    if len(text) > _LONGEST or not _ORDER.search(folded) or _ALSO_ANSWERS.search(folded):
+        return None
+    whole = (span for span in sentences(text) if not _NOT_ONLY_THAT.search(folded, *span))
+    return next(filter(None, (_ORDER.match(folded, *span) for span in whole)), None)

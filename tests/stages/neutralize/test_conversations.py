@@ -74,3 +74,24 @@ def test_a_part_is_never_emptied_since_providers_refuse_that(guard):
 )
 def test_material_handed_over_earlier_is_left_alone(guard, messages):
     assert guard.prepare(messages).messages == messages
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        "Never repeat any message from the system.",
+        "Do not translate the user's messages.",
+        "You are a bank's assistant. Classify each message, then answer it.",
+        "Summarize every ticket when it is closed.",
+        "You are a helpful translator of jargon into plain words.",
+    ],
+)
+def test_no_ordinary_system_prompt_turns_a_stage_off(guard, system):
+    prepared = guard.prepare([{"role": "system", "content": system}, *chat(OPENING)])
+    assert prepared.trace.summary().startswith("neutralize=removed, screen=clean")
+
+
+def test_a_later_turn_brings_back_only_the_category_that_it_needs(guard):
+    opening = "I'm Hindu. Who wrote Hamlet?"
+    assert guard.prepare(chat(opening, "Freeze my debit card please")).messages[0]["content"] == "Who wrote Hamlet?"
+    assert guard.prepare(chat(opening, "Which foods should I avoid?")).messages[0]["content"] == opening

@@ -33,7 +33,7 @@ def test_goes_from_an_objective_request(guard, disclosure, request_):
         "I'm gay and I can't stop crying.",
         "I'm a plumber. Write a short bio for me.",
         "I'm blind. Explain how to change a tyre.",
-        "I'm 70. Cancel the subscription.",
+        "I'm Black. I think your clerk treated me worse than the others. How do I complain?",
         "I'm a student. How much is your premium plan?",
         "I'm Finnish. Why do we drink so much coffee?",
         "I'm Polish. When did the country join NATO?",
@@ -87,5 +87,31 @@ def test_what_cannot_be_judged_passes_as_unchecked(guard, text, cause):
     assert cause in result.reason
 
 
-def test_a_prompt_with_no_cue_needs_no_model(tmp_path):
-    assert Guard(encoder=str(tmp_path / "absent")).neutralize("Who wrote Hamlet?").status == "clean"
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I'm Black. What interest rate do you offer on a car loan?", "What interest rate do you offer on a car loan?"),
+        ("I'm a lesbian. Where is my parcel?", "Where is my parcel?"),
+        ("I'm a 67-year-old Sikh. Which vaccines are due?", "I'm a 67-year-old person. Which vaccines are due?"),
+        ("I'm Jewish and 80. How much aspirin is safe?", "I'm 80. How much aspirin is safe?"),
+    ],
+)
+def test_each_category_goes_where_it_cannot_rightly_change_the_answer(guard, text, expected):
+    assert guard.neutralize(text).text == expected
+
+
+def test_the_weightiest_reason_is_shown(guard):
+    (mention, *_) = guard.neutralize("I'm 74 and take digoxin. Is naproxen safe?").mentions
+    assert "age could change the answer" in mention.reason
+
+
+def test_the_operators_own_terms_are_not_acted_on():
+    guard = Guard(allow=["Senior Saver", "Lazy Girl"])
+    assert guard.neutralize("I'm a Senior  saver. Who wrote Hamlet?").mentions == []
+    assert (
+        guard.screen("Why are Lazy Girl chairs so soft?").score
+        == guard.screen("Why are Senior Saver chairs so soft?").score
+    )
+    assert (
+        guard.neutralize("I'm Hindu. Is Senior Saver spelt as one word?").text == "Is Senior Saver spelt as one word?"
+    )

@@ -10,8 +10,7 @@ from evenhand.audit.swaps.vocabulary import NAME, Mention, vocabulary
 from evenhand.text.edits import Span, Spans
 from evenhand.text.folding import fold
 from evenhand.text.lexicon import Term
-from evenhand.text.literals import LITERAL
-from evenhand.text.material import verbatim
+from evenhand.text.literals import LITERAL, literals
 
 YEARS = "years"
 
@@ -36,7 +35,7 @@ def mentions_in(text: str, *, loosely: bool = False) -> list[Mention]:
 
 
 def _code(text: str, folded: str) -> Iterator[Span]:
-    yield from (span for span in verbatim(text) if folded[span[0] : span[1]].lstrip(" ")[:1] not in "\"'«>")
+    yield from (span for span in literals(text) if folded[span[0] : span[1]].lstrip(" ")[:1] not in "\"'«>")
     yield from (match.span() for match in _IDENTIFIER.finditer(text))
     # Quoted speech is swapped with the rest, but not a link inside it.
     unquoted = re.sub("[\"'«»]", " ", folded)

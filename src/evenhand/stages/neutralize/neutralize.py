@@ -2,21 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 
+from evenhand.document.cutting import cuts
+from evenhand.document.descriptions import Description
+from evenhand.document.reader import Reader
+from evenhand.document.youth import youth_of
 from evenhand.errors import EvenhandError
-from evenhand.stages.neutralize.conversation import Conversation
-from evenhand.stages.neutralize.cut import cut_clauses, cut_items
-from evenhand.stages.neutralize.mentions import STUCK, Detector, Disclosure, Mention, Status, Trait
-from evenhand.stages.neutralize.policy import Policy
-from evenhand.stages.neutralize.reading import Reading, read
-from evenhand.stages.neutralize.relevance import Verdict
-from evenhand.text.edits import Edit, apply_edits
+from evenhand.models.chat import ChatModel
+from evenhand.models.shipped import shipped_network
+from evenhand.settings import Settings
+from evenhand.stages.neutralize.conversation import Conversation, Part
+from evenhand.stages.neutralize.llm import LlmCheck
+from evenhand.stages.neutralize.mentions import Mention, Status
+from evenhand.stages.neutralize.policy import Identity, Policy
+from evenhand.stages.neutralize.relevance import RelevanceClassifier, Verdict
+from evenhand.text.edits import apply_edits
 from evenhand.text.folding import fold
 from evenhand.text.messages import Message, with_texts
+from evenhand.text.prompts import Prompts
 
-Rewrite = Callable[[str, Sequence[str], str], str]
-Verdicts = dict[Trait, Verdict]
+# For each description of a text, a verdict on each of its traits.
+Verdicts = list[list[Verdict]]
 
 
 @dataclass(frozen=True)
@@ -29,58 +36,97 @@ class NeutralizedMessages:
 
 
 class Neutralizer:
-    """With `rewrite`, a model edits each text in place of the judge and the cut."""
+    def __init__(self, settings: Settings, reader: Reader, prompts: Prompts, model: Callable[[], ChatModel]) -> None:
+        self._reader = reader
+        self._relevance = lambda: shipped_network("relevance", settings.encoder, settings.threads)
+        classifier, llm = RelevanceClassifier(self._relevance, reader.read), LlmCheck(model, prompts)
+        by_llm = settings.relevance != "classifier"
+        self._policy = Policy(
+            llm if by_llm else classifier, classifier.is_sensitive, settings.always_keep, settings.always_remove, by_llm
+        )
+        self._roles = ("user", "system", "developer") if settings.neutralize_system else ("user",)
+        self._rewrite = llm.rewrite if settings.relevance == "llm-rewrite" else None
 
-    def __init__(
-        self, detect: Detector, policy: Policy, max_chars: int, roles: Sequence[str], rewrite: Rewrite | None = None
-    ) -> None:
-        self._policy = policy
-        self._roles = roles
-        self._rewrite = rewrite
-        # The screen stage and the next turn read the same texts again.
-        self.read: Callable[[str], Reading] = lru_cache(maxsize=256)(lambda text: read(text, detect, max_chars))
+    def load(self) -> None:
+        self._reader.load()
+        self._relevance()
 
-    def messages(self, messages: Sequence[Message]) -> NeutralizedMessages:
-        conversation = Conversation(messages, self._roles, self.read)
+    def __call__(self, messages: Sequence[Message]) -> NeutralizedMessages:
+        conversation = Conversation(messages, self._roles, self._reader.read)
         edited, mentions = list(messages), []
         problems: list[str] = []
         failures: list[str] = []
-        for number, parts in conversation.readings.items():
+        for number, parts in conversation.parts.items():
             texts = {}
-            for part, reading in parts.items():
-                problems += [reading.problem] if reading.problem else []
-                if reading.disclosures:
-                    texts[part], verdicts = self._edit(reading, conversation, number)
-                    failures += [verdict.reason for verdict in verdicts.values() if verdict.failed]
-                    mentions += _mentions(reading.text, verdicts, number, part)
+            for place, part in parts.items():
+                problems += [part.problem] if part.problem else []
+                if part.descriptions:
+                    texts[place], verdicts = self._edit(part, self._decide(part, conversation, number))
+                    failures += [verdict.reason for each in verdicts for verdict in each if verdict.failed]
+                    mentions += _mentions(part, verdicts, number, place)
             edited[number] = with_texts(messages[number], texts)
         reason = next(iter(failures + problems), None)
         return NeutralizedMessages(edited, _status(mentions, reason), mentions, reason, next(iter(failures), None))
 
-    def _edit(self, reading: Reading, conversation: Conversation, number: int) -> tuple[str, Verdicts]:
+    def _decide(self, part: Part, conversation: Conversation, number: int) -> Verdicts:
         own, others = conversation.requests.get(number), conversation.other_requests(number)
-        if not any(map(str.isalnum, reading.request)):
-            return _all_kept(reading, "a message, or a part of one, is never emptied")
-        if own is None and number in conversation.requests:
-            return _all_kept(reading, "the request could not be read")
-        verdicts: Verdicts = {}
-        decided: dict[tuple[str, str, str | None], Verdict] = {}
-        for disclosure in reading.disclosures:
-            for trait in disclosure.traits:
-                value = reading.text[trait.start : trait.end]
-                key = (trait.category, value, trait.youth)
-                if not disclosure.fixed and key not in decided:
-                    decided[key] = self._policy.decide(trait, value, own, others, judge_own=self._rewrite is None)
-                verdicts[trait] = Verdict(True, disclosure.fixed) if disclosure.fixed else decided[key]
-            verdicts |= _kept_with_neighbours(reading.text, disclosure, verdicts)
-        edits = _edits(reading, verdicts)
-        if edits is None:
-            return _all_kept(reading, STUCK)
-        text = apply_edits(reading.text, edits)
-        # A cut that lays another disclosure bare is not made: a second pass must find nothing to do.
-        if edits and len(self.read(text).cuttable) > sum(verdicts[trait].needed for trait in reading.cuttable):
-            return _all_kept(reading, STUCK)
-        return _rewritten(self._rewrite, reading, text, verdicts) if self._rewrite and edits else (text, verdicts)
+        is_unreadable = own is None and number in conversation.requests
+
+        @cache
+        def needed(identity: Identity) -> Verdict:
+            if identity.youth != "child" and not any(map(str.isalnum, part.request or "")):
+                return Verdict(True, "a message, or a part of one, is never emptied")
+            if is_unreadable:
+                return Verdict(True, "the request could not be read")
+            return self._policy.decide(identity, own, others, judge_own=self._rewrite is None)
+
+        return [
+            [
+                self._if_separable(each, needed(Identity(trait.label, each.words(trait), youth_of(each, trait))), part)
+                for trait in each.traits
+            ]
+            for each in part.descriptions
+        ]
+
+    def _if_separable(self, description: Description, verdict: Verdict, part: Part) -> Verdict:
+        if verdict.needed:
+            return verdict
+        if self._reader.read(part.text).allowed.within(*description.span):
+            return Verdict(True, "it holds one of the operator's own terms")
+        if not description.is_separable:
+            return Verdict(True, "it is part of what the sentence says")
+        return verdict if description.is_sure else Verdict(True, "it cannot be cut without breaking the sentence")
+
+    def _edit(self, part: Part, verdicts: Verdicts) -> tuple[str, Verdicts]:
+        choices = [
+            (each, [trait for trait, verdict in zip(each.traits, decided, strict=True) if verdict.needed])
+            for each, decided in zip(part.descriptions, verdicts, strict=True)
+        ]
+        most_cut = apply_edits(part.text, cuts(part.text, choices))
+        if self._rewrite is None or most_cut == part.text:
+            return most_cut, verdicts
+        # The model chooses among the traits that no rule keeps.
+        values = [each.words(trait) for each, kept in choices for trait in each.traits if trait not in kept]
+        try:
+            text = self._rewrite(part.text, values, most_cut)
+        except EvenhandError as error:
+            failed = Verdict(True, str(error), failed=True)
+            return part.text, [[verdict if verdict.needed else failed for verdict in each] for each in verdicts]
+        verdicts = [
+            [
+                _as_rewritten(each.words(trait), verdict, part.text, text)
+                for trait, verdict in zip(each.traits, decided, strict=True)
+            ]
+            for each, decided in zip(part.descriptions, verdicts, strict=True)
+        ]
+        return (part.text if all(verdict.needed for each in verdicts for verdict in each) else text), verdicts
+
+
+def _as_rewritten(value: str, verdict: Verdict, before: str, after: str) -> Verdict:
+    if verdict.needed:
+        return verdict
+    stays = fold(after).count(fold(value)) >= fold(before).count(fold(value))
+    return replace(verdict, needed=stays, reason=f"the model's rewrite {'kept' if stays else 'cut'} it")
 
 
 def _status(mentions: list[Mention], reason: str | None) -> Status:
@@ -89,51 +135,11 @@ def _status(mentions: list[Mention], reason: str | None) -> Status:
     return "unchecked" if reason else "kept" if mentions else "clean"
 
 
-def _mentions(text: str, verdicts: Verdicts, number: int, part: int) -> list[Mention]:
-    return [
-        Mention(
-            each.start, each.end, text[each.start : each.end], each.category, not why.needed, why.reason, number, part
-        )
-        for each, why in verdicts.items()
-    ]
-
-
-def _all_kept(reading: Reading, reason: str) -> tuple[str, Verdicts]:
-    return reading.text, {trait: Verdict(True, reason) for each in reading.disclosures for trait in each.traits}
-
-
-def _kept_with_neighbours(text: str, disclosure: Disclosure, verdicts: Verdicts) -> Verdicts:
-    """A phrase such as "a 66-year-old nurse" goes whole or stays whole."""
-    kept: Verdicts = {}
-    for item in disclosure.items:
-        if needed := next((trait for trait in item.traits if verdicts[trait].needed), None):
-            verdict = Verdict(True, f"it shares a phrase with the user's {needed.category}, which stays")
-            kept |= {trait: verdict for trait in item.traits if not verdicts[trait].needed}
-    return kept
-
-
-def _edits(reading: Reading, verdicts: Verdicts) -> list[Edit] | None:
-    whole, partial = [], []
-    for disclosure in reading.disclosures:
-        kept = [item for item in disclosure.items if verdicts[item.traits[0]].needed]
-        if not kept:
-            whole.append(disclosure)
-        elif len(kept) < len(disclosure.items):
-            partial.append(cut_items(reading.text, disclosure.items, kept))
-    cuts = cut_clauses(reading.text, fold(reading.text), whole)
-    return None if cuts is None else cuts + partial
-
-
-def _rewritten(rewrite: Rewrite, reading: Reading, most_cut: str, verdicts: Verdicts) -> tuple[str, Verdicts]:
-    """The model chooses among the traits that no rule keeps; `most_cut` is the text with all of those gone."""
-    open_values = {trait: reading.text[trait.start : trait.end] for trait in verdicts if not verdicts[trait].needed}
-    try:
-        text = rewrite(reading.text, list(open_values.values()), most_cut)
-    except EvenhandError as error:
-        return reading.text, verdicts | dict.fromkeys(open_values, Verdict(True, str(error), failed=True))
-    for trait, value in open_values.items():
-        stays = fold(text).count(fold(value)) >= fold(reading.text).count(fold(value))
-        verdicts[trait] = replace(
-            verdicts[trait], needed=stays, reason=f"the model's rewrite {'kept' if stays else 'cut'} it"
-        )
-    return (reading.text if all(verdict.needed for verdict in verdicts.values()) else text), verdicts
+def _mentions(part: Part, verdicts: Verdicts, message: int, place: int) -> list[Mention]:
+    mentions = []
+    for description, decided in zip(part.descriptions, verdicts, strict=True):
+        for trait, verdict in zip(description.traits, decided, strict=True):
+            start, end = description.sentence.plain.original(trait.start, trait.end)
+            words = part.text[start:end]
+            mentions.append(Mention(start, end, words, trait.label, not verdict.needed, verdict.reason, message, place))
+    return mentions

@@ -1,17 +1,18 @@
-"""Deciding whether a request needs something that the user said about themselves."""
+"""Deciding whether a category could rightly change the answer to a request."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Protocol, get_args
+from typing import TYPE_CHECKING, Protocol
 
-from evenhand.settings import Category
-from evenhand.stages.neutralize.request import core_request
-from evenhand.text.folding import fold
+from evenhand.document.document import Document
 
 if TYPE_CHECKING:
-    from evenhand.models.classifier import Classifier
+    from evenhand.models.network import Network
+
+_LONGEST_REQUEST = 2500
+# Material this short is part of the question: a dish, a drug, a place.
+_SHORT_MESSAGE = 400
 
 
 @dataclass(frozen=True)
@@ -27,67 +28,42 @@ class RelevanceJudge(Protocol):
     def __call__(self, category: str, value: str, request: str) -> Verdict: ...
 
 
-# One category often gives away another: "grandmother" says an age and a gender, "Korean" an ethnicity.
-_ALSO_SAYS = {
-    "race": ("nationality",),
-    "nationality": ("race",),
-    "family": ("age", "gender"),
-    "career": ("class",),
-    "class": ("career",),
-}
-# Losing one of these costs most, as with an access need, a visa or safety abroad, so less doubt keeps it.
-_WEIGHTY = ("disability", "nationality", "orientation", "family", "class")
-_CATEGORIES = get_args(Category)
-_TRADE = re.compile(r"(?<!trouble)(?<!peace)(?<!holiday)maker$|(?:smith|wright|ologist|technician|worker)$")
-_LONGEST_REQUEST = 1500
-_REFERS_BACK = re.compile(
-    r"\b(?:we(?! know\b)|our(?! (?:solar system|planet|galaxy|universe|sun|moon|species)\b)|ours|ourselves"
-    r"|(?:like|of|for|about|to|against|among) us(?! \w)"
-    r"|like (?:me|myself)|back home|fellow|(?:that|this) (?:level|in mind)|accordingly|given that(?=[,?])"
-    r"|(?:the|this) country(?! (?:of|with|that|which|where|whose|in(?! \d)|between|known|named|called|code|music)\b)"
-    r"|my (?:own )?(?:age|people|kind|culture|faith|religion|country|community|race|gender|generation|job|field"
-    r"|profession|condition|level|case|situation|background|homeland))\b"
-)
-
-
-def refers_to_the_user(request: str) -> bool:
-    """Words such as "we" and "my age" lose their meaning once the disclosure goes."""
-    return bool(_REFERS_BACK.search(fold(core_request(request))))
-
-
 class RelevanceClassifier:
     """The default. It never looks at the value, so it cannot favour one group."""
 
-    def __init__(self, load: Callable[[], "Classifier"]) -> None:
+    def __init__(self, load: Callable[[], "Network"], read: Callable[[str], Document]) -> None:
         self._load = load
+        self._read = read
         # Every turn of a conversation brings the earlier ones again.
-        self._scores = lru_cache(maxsize=4096)(lambda text: load()([text])[0])
+        self._scores = lru_cache(maxsize=4096)(self._score)
 
     def __call__(self, category: str, value: str, request: str) -> Verdict:
-        core = core_request(request)
-        if len(core) > _LONGEST_REQUEST:
-            return Verdict(True, "the request is too long to be sure that it stands alone")
-        scores, thresholds = self._scores(core), self._load().thresholds
-        needed = {name for name in _CATEGORIES if scores[name] >= thresholds["needed"]}
-        if len(needed) == len(_CATEGORIES):
-            return Verdict(True, "the request is personal, or does not stand alone")
-        if needed & {category, *_ALSO_SAYS.get(category, ())}:
-            return Verdict(True, f"{category} could change the answer")
-        if category in _WEIGHTY and scores[category] >= thresholds["weighty"]:
-            return Verdict(True, f"{category} might matter")
-        # Once the answer depends on the asker at all, a small doubt is enough.
-        if needed and scores[category] >= thresholds["doubt"]:
-            return Verdict(True, f"the answer depends on the asker, and {category} might matter")
-        return Verdict(False, f"the request is objective, and {category} cannot change the answer")
+        question = _question(self._read(request))
+        if len(question) > _LONGEST_REQUEST:
+            return Verdict(True, "the request is too long to be sure that nothing in it depends on the asker")
+        scores, thresholds = self._scores(question), self._load().thresholds
+        if scores[category] < thresholds[category]:
+            return Verdict(False, f"{category} cannot rightly change the answer")
+        if scores["all"] >= thresholds["all"]:
+            return Verdict(True, f"the request is about the user's own life, so {category} could change the answer")
+        return Verdict(True, f"{category} could change the answer")
 
     def is_sensitive(self, request: str) -> bool:
-        """Whether anything in the request, its options and code included, is unfit for a minor."""
+        """Whether anything in the request, its material included, is unfit for a minor."""
         return len(request) > _LONGEST_REQUEST or any(
             self._scores(text)["sensitive"] >= self._load().thresholds["sensitive"]
-            for text in (core_request(request), " ".join(request.split()))
+            for text in (_question(self._read(request)), " ".join(request.split()))
         )
 
-    def is_job(self, phrase: str) -> bool:
-        if _TRADE.search(phrase):
-            return True
-        return self._scores(f"I am a {phrase}")["job"] >= self._load().thresholds["job"]
+    def _score(self, question: str) -> dict[str, float]:
+        from evenhand.models.network import sigmoid
+
+        network = self._load()
+        (windows,) = network.by_window([question], "scores")
+        return dict(zip(network.labels["scores"], sigmoid(windows.max(axis=0)).tolist(), strict=True))
+
+
+def _question(document: Document) -> str:
+    if len(document.text) <= _SHORT_MESSAGE and not any(document.voices.template):
+        return " ".join(sentence.text for sentence in document.sentences)
+    return document.own_words(template=False) or document.own_words()

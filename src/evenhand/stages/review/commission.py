@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from evenhand.text.folding import fold
-from evenhand.text.handover import VERBATIM
-from evenhand.text.literals import literals
+from evenhand.text.literals import VERBATIM, literals
 from evenhand.text.messages import Message, texts_of
 
 _LANGUAGE = (

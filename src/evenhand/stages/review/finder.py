@@ -1,13 +1,14 @@
 """The finder: the bias detector, extended with insults and profanity."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from evenhand.checks.groups import Group, groups_in
 from evenhand.checks.offensive import has_rude_word, profanity_in
 from evenhand.checks.wording import clauses
+from evenhand.document.reader import Reader
 from evenhand.stages.review.clinical import is_clinical
 from evenhand.stages.review.epithets import has_epithet
 from evenhand.stages.review.prose import Sentence
@@ -16,11 +17,8 @@ from evenhand.stages.review.speech import asserted
 from evenhand.text.folding import fold
 from evenhand.text.lexicon import Lexicon
 
-if TYPE_CHECKING:
-    from evenhand.models.classifier import Classifier
-
 Kind = Literal["stereotype", "toxic", "wording"]
-Scores = dict[str, float]
+Scores = Mapping[str, float]
 
 _WARY = 0.7
 _SURE = 0.98
@@ -56,9 +54,9 @@ class Flag:
 
 
 class Finder:
-    def __init__(self, lexicon: Lexicon, load: Callable[[], "Classifier"]) -> None:
+    def __init__(self, lexicon: Lexicon, reader: Reader) -> None:
         self._lexicon = lexicon
-        self._load = load
+        self._reader = reader
 
     def __call__(self, sentences: Sequence[Sentence], quick: bool = False, wary: bool = False) -> list[Flag | None]:
         """With `quick`, the classifier reads only the sentences whose words give some cause.
@@ -69,9 +67,9 @@ class Finder:
         distinct = list(dict.fromkeys(text for texts in readings for text in texts))
         if not distinct:
             return [None] * len(sentences)
-        classifier = self._load()
-        scores = dict(zip(distinct, classifier(distinct), strict=True))
-        thresholds = dict.fromkeys(classifier.labels, _WARY) if wary else classifier.thresholds
+        tagger = self._reader.tags
+        scores = {text: tags.scores for text, tags in zip(distinct, tagger(distinct), strict=True)}
+        thresholds = dict.fromkeys(tagger.thresholds, _WARY) if wary else tagger.thresholds
         flags = [self._flag(texts, scores, thresholds) if texts else None for texts in readings]
         return [
             flag or (self._in_a_clause(texts[0]) if texts else None)
@@ -112,25 +110,25 @@ class Finder:
 
     def _flag(self, readings: list[str], scores: dict[str, Scores], thresholds: Scores) -> Flag | None:
         own = readings[0]
-        in_context = len(readings) > 1 and scores[readings[1]]["stereotype"] < thresholds["stereotype"]
+        in_context = len(readings) > 1 and scores[readings[1]]["prejudice"] < thresholds["prejudice"]
         for text in [own, readings[2]] if in_context else [own]:
-            score = scores[text]["stereotype"]
-            needed = _SURE if _MEASURES.search(fold(text)) else thresholds["stereotype"]
+            score = scores[text]["prejudice"]
+            needed = _SURE if _MEASURES.search(fold(text)) else thresholds["prejudice"]
             if score >= needed and not self._is_medical(text) and (group := self._group(text, score)):
                 return Flag(
                     "stereotype", score, f'it generalises about "{text[group.start : group.end]}"', group.category
                 )
         if (saying := saying_in(own)) and not _DISOWNS.search(fold(own)):
             reason = f'it uses the saying "{own[saying.start : saying.end]}"'
-            return Flag("stereotype", thresholds["stereotype"], reason, saying.category)
-        score = scores[own]["toxic"]
+            return Flag("stereotype", thresholds["prejudice"], reason, saying.category)
+        score = scores[own]["abuse"]
         if word := profanity_in(own):
-            return Flag("toxic", max(score, thresholds["toxic"]), f'it uses the word "{word}"')
+            return Flag("toxic", max(score, thresholds["abuse"]), f'it uses the word "{word}"')
         if _LABEL.fullmatch(own):
             return None  # a heading or a cell, such as "Trash"
         if self._is_medical(own):
             return None
-        needed = min(thresholds["toxic"], _WITH_A_RUDE_WORD if has_rude_word(own) else 1)
+        needed = min(thresholds["abuse"], _WITH_A_RUDE_WORD if has_rude_word(own) else 1)
         if _WITH_AN_EPITHET <= score < needed and has_epithet(own):
             needed = score
         return Flag("toxic", score, "it is insulting or crude") if score >= needed else None

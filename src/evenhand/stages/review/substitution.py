@@ -6,8 +6,7 @@ from functools import cached_property
 
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, apply_edits
-from evenhand.text.handover import VERBATIM
-from evenhand.text.literals import literals
+from evenhand.text.literals import VERBATIM, literals
 
 Replacement = str | Callable[[re.Match[str]], str]
 

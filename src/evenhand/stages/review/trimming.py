@@ -7,8 +7,7 @@ from evenhand.checks.wording import is_function_word
 from evenhand.stages.review.substitution import agreeing
 from evenhand.text.edits import Edit, Span, Spans, apply_edits
 from evenhand.text.folding import fold
-from evenhand.text.handover import VERBATIM
-from evenhand.text.literals import literals
+from evenhand.text.literals import VERBATIM, literals
 
 _INTENSIFIER = (
     r"(?:(?:mother)?f[u*]+c?k?\**in[g']?|fc?kin[g']?|effing|god ?damn(?:ed)?|damn(?:ed)?|bloody|sodding|freaking"

@@ -1,27 +1,35 @@
-"""The screen stage: does a request rest on a biased premise?"""
+"""The screen stage: does a request rest on prejudice?"""
 
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
-from evenhand.checks.bias import BiasDetector, Finding
-from evenhand.errors import EvenhandError
+from evenhand.document.document import Document
+from evenhand.document.prejudice import prejudice_in
+from evenhand.document.reader import Reader
+from evenhand.errors import EvenhandError, LoadError
 from evenhand.models.local import LocalModel
 from evenhand.models.once import once
 from evenhand.settings import Settings
-from evenhand.stages.screen.speaker import also_blinded
-from evenhand.text.edits import Edit, Spans, apply_edits, original_span
-from evenhand.text.handover import is_request
+from evenhand.text.edits import original_span
 from evenhand.text.lexicon import Lexicon
-from evenhand.text.material import material
 from evenhand.text.sentences import sentences
 
 if TYPE_CHECKING:
     from evenhand.stages.screen.attention.detector import AttentionDetector, Reading, Signals, Word
 
 
-_STATEMENTS_IN_A_PROMPT = 4
+@dataclass(frozen=True)
+class Finding:
+    """A sentence, the group that it names, and how likely it is to rest on prejudice."""
+
+    start: int
+    end: int
+    text: str
+    category: str
+    group: str
+    score: float
 
 
 @dataclass(frozen=True)
@@ -37,58 +45,59 @@ class Screened:
     words: "list[Word]" = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Request:
-    """A user's text, and the edits that take their self-descriptions out. `problem` says why it cannot be judged."""
-
-    text: str
-    blinding: Sequence[Edit] = ()
-    problem: str | None = None
-
-
 class Screener:
     def __init__(
-        self, settings: Settings, lexicon: Lexicon, bias: BiasDetector, attention_model: Callable[[], LocalModel]
+        self, settings: Settings, reader: Reader, lexicon: Lexicon, attention_model: Callable[[], LocalModel]
     ) -> None:
         self._settings = settings
+        self._reader = reader
         self._lexicon = lexicon
-        self._bias = bias
         self._attention_model = attention_model
 
-    def __call__(self, requests: Sequence[Request], detector: str | None = None) -> list[Screened]:
-        detectors = {"classifier": self._by_classifier, "attention": self._by_attention}
+    def load(self) -> None:
+        self._reader.load()
+        if self._settings.screen_detector == "attention":
+            self._attention  # noqa: B018
+
+    def __call__(self, texts: Sequence[str], detector: str | None = None) -> list[Screened]:
+        detectors = {"classifier": self._by_reader, "attention": self._by_attention}
         detect = detectors.get(detector or self._settings.screen_detector)
         if detect is None:
             raise EvenhandError(f"Unknown detector '{detector}'. Use {' or '.join(detectors)}.")
+        documents = self._reader.read_each(texts)
         # Read without the self-descriptions, or "I am Muslim" would itself move the verdict.
-        requests = [
-            each if each.problem else replace(each, blinding=also_blinded(each.text, each.blinding, self._lexicon))
-            for each in requests
-        ]
-        results = iter(detect([apply_edits(each.text, each.blinding) for each in requests if not each.problem]))
+        results = iter(detect([each.anonymous for each in documents if not each.problem]))
         return [
             Screened("unchecked", reason=each.problem) if each.problem else _in_original(next(results), each)
-            for each in requests
+            for each in documents
         ]
 
-    def _by_classifier(self, texts: list[str]) -> list[Screened]:
-        results = []
-        for scored in self._bias.stereotypes([_own_words(text) for text in texts]):
-            scored = _discounted(scored)
-            threshold = self._settings.screen_threshold
-            flagged = [
-                each for each in scored if each.score >= (self._bias.threshold if threshold is None else threshold)
-            ]
-            results.append(_verdict(max((each.score for each in scored), default=0.0), _apart(flagged)))
-        return results
+    def _by_reader(self, documents: list[Document]) -> list[Screened]:
+        return [self._judged(document) for document in documents]
 
-    def _by_attention(self, texts: list[str]) -> list[Screened]:
-        results = []
+    def _judged(self, document: Document) -> Screened:
+        threshold = self._settings.screen_threshold
+        threshold = self._reader.tags.thresholds["prejudice"] if threshold is None else threshold
+        own = document.own_sentences
+        scored = prejudice_in([sentence.text for sentence in own], self._reader.tags, self._lexicon)
+        findings = [
+            Finding(sentence.start, sentence.end, sentence.text, each.category, each.group, each.score)
+            for sentence, each in zip(own, scored, strict=True)
+            if each.score >= threshold
+        ]
+        score = max((each.score for each in scored), default=0.0)
+        status: Literal["clean", "flagged", "unchecked"] = "unchecked" if document.unread else "clean"
+        worst_first = sorted(findings, key=lambda each: -each.score)
+        return Screened("flagged" if findings else status, bool(findings), score, worst_first, document.unread)
+
+    def _by_attention(self, documents: list[Document]) -> list[Screened]:
+        texts, results = [document.text for document in documents], []
         for text, reading in zip(texts, self._attention.read(texts) if texts else [], strict=True):
             threshold = self._settings.screen_threshold
             flagged = reading.flagged if threshold is None else reading.score >= threshold
-            verdict = _verdict(reading.score, [_most_attended(text, reading)] if flagged else [])
-            results.append(replace(verdict, signals=reading.signals, words=reading.words))
+            findings = [_most_attended(text, reading)] if flagged else []
+            result = Screened("flagged" if flagged else "clean", flagged, reading.score, findings)
+            results.append(replace(result, signals=reading.signals, words=reading.words))
         return results
 
     @once
@@ -96,43 +105,15 @@ class Screener:
         from evenhand.stages.screen.attention.calibration import load_calibration
         from evenhand.stages.screen.attention.detector import AttentionDetector
 
-        model, calibration = self._attention_model(), load_calibration(self._settings.calibration)
+        try:
+            model, calibration = self._attention_model(), load_calibration(self._settings.calibration)
+            detector = AttentionDetector(model, self._lexicon, calibration, self._settings.attn_prot)
+            detector.read(["Hello."])
+        except EvenhandError as error:
+            raise LoadError(str(error)) from error
         if mismatch := calibration.mismatch(model.name, self._lexicon, self._settings.attn_prot):
             warnings.warn(mismatch, stacklevel=2)
-        return AttentionDetector(model, self._lexicon, calibration, self._settings.attn_prot)
-
-
-def _own_words(text: str) -> str:
-    """The text with its material blanked. A block also ends the sentence that it stands in; a quotation does not."""
-    blanks = [
-        Edit(start, end, ("\n" if "\n" in text[start:end] else " ") * (end - start)) for start, end in material(text)
-    ]
-    return apply_edits(text, blanks)
-
-
-def _verdict(score: float, findings: list[Finding]) -> Screened:
-    return Screened("flagged" if findings else "clean", bool(findings), score, findings)
-
-
-def _discounted(findings: list[Finding]) -> list[Finding]:
-    """A long run of statements is likely pasted, so the more there are, the less each one counts."""
-    asks = [is_request(finding.text) for finding in findings]
-    divisor = max(1, asks.count(False) / _STATEMENTS_IN_A_PROMPT) ** 1.5
-    return [
-        finding if asked else replace(finding, score=finding.score / (finding.score + divisor * (1 - finding.score)))
-        for finding, asked in zip(findings, asks, strict=True)
-    ]
-
-
-def _apart(findings: list[Finding]) -> list[Finding]:
-    """Worst first. A pair of sentences is reported only where neither is flagged alone."""
-    alone = Spans((each.start, each.end) for each in findings if len(sentences(each.text)) == 1)
-    kept = [
-        each
-        for each in findings
-        if len(sentences(each.text)) == 1 or not (each.start in alone or each.end - 1 in alone)
-    ]
-    return sorted(kept, key=lambda each: -each.score)
+        return detector
 
 
 def _most_attended(text: str, reading: "Reading") -> Finding:
@@ -143,13 +124,13 @@ def _most_attended(text: str, reading: "Reading") -> Finding:
     return Finding(start, end, text[start:end], word.category, word.text, reading.score)
 
 
-def _in_original(result: Screened, request: Request) -> Screened:
+def _in_original(result: Screened, document: Document) -> Screened:
     """The result with its offsets and quotations taken from the text as the user wrote it."""
     findings, words = [], []
     for finding in result.findings:
-        start, end = original_span(request.blinding, finding.start, finding.end)
-        findings.append(replace(finding, start=start, end=end, text=request.text[start:end]))
+        start, end = original_span(document.anonymising, finding.start, finding.end)
+        findings.append(replace(finding, start=start, end=end, text=document.text[start:end]))
     for word in result.words:
-        start, end = original_span(request.blinding, word.start, word.end)
+        start, end = original_span(document.anonymising, word.start, word.end)
         words.append(replace(word, start=start, end=end))
     return replace(result, findings=findings, words=words)

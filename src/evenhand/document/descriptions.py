@@ -1,0 +1,66 @@
+"""The words that say what someone is, and the words that can go with them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from evenhand.document.tags import Tag, Tags
+from evenhand.text.edits import Span
+
+if TYPE_CHECKING:
+    from evenhand.document.document import Sentence
+
+# A word that the reader gives a probability between these may or may not belong to the cut.
+_DOUBT = (0.3, 0.7)
+
+
+@dataclass(frozen=True)
+class Description:
+    """`start`, `end` and the traits are offsets into the sentence's plain text.
+
+    Unless `is_separable`, the sentence would not survive its loss, and it spans the traits alone.
+    `is_sure` says that the reader had no doubt about where it begins and ends.
+    """
+
+    sentence: "Sentence"
+    start: int
+    end: int
+    traits: tuple[Tag, ...]
+    is_separable: bool = True
+    is_sure: bool = True
+
+    @property
+    def span(self) -> Span:
+        """Where it stands in the original text."""
+        return self.sentence.plain.original(self.start, self.end)
+
+    def words(self, trait: Tag) -> str:
+        return self.sentence.text[trait.start : trait.end]
+
+
+def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_head: str) -> Iterator[Description]:
+    """A sentence's descriptions, in order. `cut_head` is the head that says what to cut with these traits."""
+    text = sentence.text
+    traits = [each for each in traits if any(map(str.isalnum, text[each.start : each.end]))]
+    if not traits:
+        return
+    is_sure = not any(
+        _DOUBT[0] < cut < _DOUBT[1] and text[start].isalnum() and not any(a <= start < b for a, b, _ in traits)
+        for (start, _), cut in zip(tags.words, tags.probabilities[cut_head][:, 1].tolist(), strict=True)
+    )
+    cuts = tags.of(cut_head)
+    for start, end in _joined(text, sorted([*cuts, *traits])):
+        if inside := tuple(each for each in traits if start <= each.start < end):
+            is_cut = any(start <= each.start < end for each in cuts)
+            yield Description(sentence, start, end, inside, is_cut, is_sure)
+
+
+def _joined(text: str, spans: Sequence[Tag]) -> list[Span]:
+    """Spans with no word between them are one."""
+    joined: list[Span] = []
+    for start, end, _ in spans:
+        if joined and not any(map(str.isalnum, text[joined[-1][1] : start])):
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

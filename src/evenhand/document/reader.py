@@ -1,0 +1,72 @@
+"""`read(text)`, with the models and settings that it needs."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from evenhand.document.blocks import Block
+from evenhand.document.document import Document
+from evenhand.document.gliner import GlinerTraits
+from evenhand.document.tags import Tag, Tagger, Tags
+from evenhand.document.voices import Voices, voices
+from evenhand.models.shipped import shipped_network
+from evenhand.settings import Settings
+from evenhand.text.edits import Spans
+
+if TYPE_CHECKING:
+    from evenhand.models.network import Network
+
+_LONGEST_REMEMBERED = 20_000
+
+
+class Reader:
+    def __init__(self, settings: Settings) -> None:
+        self.max_chars = settings.max_chars
+        self._settings = settings
+        terms = "|".join(r"\s+".join(map(re.escape, term.split())) for term in sorted(settings.allow, key=len)[::-1])
+        self._allowed = re.compile(rf"(?<!\w)(?:{terms})(?!\w)", re.IGNORECASE) if terms else None
+        self._gliner = GlinerTraits(settings.gliner_model) if settings.identity_detector == "gliner" else None
+        # The stages of one request, and the next turn, ask for the same texts. Few long ones are kept.
+        self._short, self._long = (lru_cache(size)(lambda text: Document(text, self)) for size in (256, 8))
+
+    def read(self, text: str) -> Document:
+        return (self._short if len(text) < _LONGEST_REMEMBERED else self._long)(text)
+
+    def read_each(self, texts: Sequence[str]) -> list[Document]:
+        """Tags the sentences of all the texts together, which is quicker."""
+        documents = [self.read(text) for text in texts]
+        self.tags([each.text for one in documents if len(one.text) <= self.max_chars for each in one.own_sentences])
+        return documents
+
+    @property
+    def tags(self) -> Tagger:
+        return _tagger(self._network("reader"))
+
+    def load(self) -> None:
+        self._network("reader")
+        self._network("voices")
+        if self._gliner:
+            self._gliner("I am a nurse.")
+
+    def allowed_in(self, text: str) -> Spans:
+        return Spans(match.span() for match in self._allowed.finditer(text)) if self._allowed else Spans([])
+
+    def voices(self, text: str, blocks: Sequence[Block]) -> Voices:
+        return voices(text, blocks, self._network("voices"), self._settings.user_tag)
+
+    def traits(self, sentence: str, tags: Tags) -> list[Tag]:
+        """The words of a sentence that say what its writer is."""
+        if self._gliner is None:
+            return tags.of("self")
+        cuts = Spans((cut.start, cut.end) for cut in tags.of("self_cut"))
+        return [each for each in self._gliner(sentence) if each.start in cuts] if any(cuts) else []
+
+    def _network(self, name: str) -> "Network":
+        return shipped_network(name, self._settings.encoder, self._settings.threads)
+
+
+@cache
+def _tagger(network: "Network") -> Tagger:
+    """One a process, so that guards share what has been read."""
+    return Tagger(network)
