@@ -19,7 +19,7 @@ from evenhand import Settings
 from evenhand.batch.run import Options, run_batch
 from evenhand.batch.tasks import Task, cores
 from evenhand.models.hub import model_folder
-from evenhand.models.layers import batches_of_equal_length
+from evenhand.models.network import batches_of_equal_length
 from evenhand.tables import write_table
 
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -40,7 +40,7 @@ class Network:
     def __call__(self, rows: Sequence[Input]) -> list[dict[str, Floats]]:
         """Each row's outputs, by head."""
         outputs: list[dict[str, Floats]] = [{} for _ in rows]
-        for batch in _batches_of_equal_length([len(row.ids) for row in rows]):
+        for batch in batches_of_equal_length([len(row.ids) for row in rows]):
             stop_if_abandoned()
             ids = np.array([rows[index].ids for index in batch])
             kinds = np.array([rows[index].kinds for index in batch], np.int64)
@@ -56,7 +56,7 @@ class Network:
         return [np.stack([next(outputs)[head] for _ in each]) for each in windows]
 
 
-def _batches_of_equal_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+def batches_of_equal_length(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Padding costs more than it saves, and would move a score's last digits."""
     alike: defaultdict[int, list[int]] = defaultdict(list)
     for index, length in enumerate(lengths):
