@@ -61,6 +61,10 @@ def test_a_cell_that_says_a_wanted_name_is_not_the_header(write):
     assert table.columns == ("sentence", "kind")
 
 
+def test_a_wanted_name_far_down_a_list_is_not_the_header(write):
+    assert len(values(write("a.csv", "word\na\nb\nc\n\ntext\nd\n"), wanted=["text"])) == 5
+
+
 def test_cells_are_unchanged(write):
     long = "x" * 300_000
     path = write("a.csv", f'id,text\n007," a\r\nb "\n12345678901234567890123,{long}\n')
@@ -87,7 +91,15 @@ def test_no_header(write):
 
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize(
-    "text", ["Dear Bob,\nThanks, and bye", "One\n\nTwo; three", 'say "a"\n2,b;c\td', "if x:\n\treturn", "a\nb\nc,d"]
+    "text",
+    [
+        "Dear Bob,\nThanks, and bye",
+        "One\n\nTwo; three",
+        'say "a"\n2,b;c\td',
+        "if x:\n\treturn",
+        "a\nb\nc,d",
+        "It\ncost 1,000 euros",
+    ],
 )
 def test_a_cell_of_several_lines(write, separator, text):
     for rows in ([["id", "text"], ["1", text]], [["text", "id"], [text, "1"]], [["text"], [text]]):

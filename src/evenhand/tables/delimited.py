@@ -88,6 +88,11 @@ def _records(source: Source, separator: str, skip: int = 0, limit: int | None = 
 
 def _merges_rows(lines: list[str], separator: str, width: int) -> bool:
     """Two stray quotes make a valid cell of the rows between them. Prose differs: it has a space after a comma."""
-    raw, between_cells = "".join(lines), re.escape(separator) + ("(?! )" if width > 2 else r"(?!\s)")
-    is_deliberate = '""' in raw or raw.count('"') >= 2 * width
-    return not is_deliberate and all(len(re.findall(between_cells, it[1:])) == width - 1 for it in lines if it.strip())
+    raw, mark = "".join(lines), re.escape(separator)
+    rows = [line.lstrip("\t") for line in lines if line.strip()]  # an indent is no empty cell
+    if '""' in raw or raw.count('"') >= 2 * width:  # quoted with care
+        return False
+    in_prose = rf"{mark}(?= )|(?<=\d),(?=\d{{3}}[ .])" + (rf"|{mark}(?=\s)" if width == 2 else "")
+    if any(re.sub(in_prose, "", row).count(separator) != width - 1 for row in rows):
+        return False
+    return all(row.count(separator) == width - 1 or re.match(rf"\d+{mark}", row) for row in rows[1:])

@@ -49,8 +49,9 @@ def find_header(sample: Sequence[Record], source: Source) -> Header:
         above, below, width = sample[:index], sample[index + 1 :], 0 if row.problem else row.width
         names = count_wanted(row.cells, source.wanted)
         fits = 2 * sum(each.width <= width <= len(each.cells) for each in below) > len(below)
-        titled = all(each.width < width + bool(names and width == 1) or each.raw.startswith("# ") for each in above)
-        if not above or (fits and (titled or names > 1 or (names and row.number > above[-1].number + 1))):
+        widest_title = max(width - 1, 1 if names and index <= 3 else 0)
+        titled = all(each.width <= widest_title or each.raw.startswith("# ") for each in above)
+        if not above or (fits and (titled or names > 1 or (names and width > 1 and row.number > above[-1].number + 1))):
             found.append(Header(names > 0, fits and width > 1, width, -index))
     return max(found, default=Header(False, False, 0, 0))
 
