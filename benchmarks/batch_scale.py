@@ -11,9 +11,6 @@ from pathlib import Path
 
 from benchmarks.common import dolly, parser
 
-SIZES = 10_000, 100_000
-SAME = 300_000
-
 
 def write_corpus(path: Path, instructions: list[str], count: int) -> None:
     """Dolly's instructions with some words swapped, so that the rows are distinct and of one kind at any size."""
@@ -45,19 +42,25 @@ def show(name: str, values: tuple[float, ...]) -> None:
 
 
 def main() -> None:
-    instructions = [row["instruction"] for row in dolly(parser(__doc__).parse_args().data_dir)]
+    options = parser(__doc__)
+    options.add_argument(
+        "--rows", type=int, default=10_000, help="The smaller input. The larger has ten times as many."
+    )
+    arguments = options.parse_args()
+    instructions = [row["instruction"] for row in dolly(arguments.data_dir)]
+    same = 30 * arguments.rows
     print("| Input | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
     measured = []
     with tempfile.TemporaryDirectory() as folder:
-        for count in SIZES:
+        for count in (arguments.rows, 10 * arguments.rows):
             write_corpus(source := Path(folder, f"{count}.jsonl"), instructions, count)
             measured.append(measure(source, count))
             show(f"{count:,} distinct rows", measured[-1])
         print("| Ratio | " + " | ".join(f"{large / small:.2f}" for small, large in zip(*measured, strict=True)) + " |")
         # With one text throughout, what is left is the reading and writing that no cluster shares.
         source = Path(folder, "same.jsonl")
-        source.write_text((json.dumps({"id": 0, "text": instructions[0]}) + "\n") * SAME, encoding="utf-8")
-        show(f"{SAME:,} rows with one text", measure(source, 1))
+        source.write_text((json.dumps({"id": 0, "text": instructions[0]}) + "\n") * same, encoding="utf-8")
+        show(f"{same:,} rows with one text", measure(source, 1))
 
 
 if __name__ == "__main__":

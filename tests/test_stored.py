@@ -65,6 +65,7 @@ def test_a_lexicon_adds_its_terms(enter, guard, term):
 
 @pytest.mark.filterwarnings("ignore:The calibration was fitted for another lexicon")
 @pytest.mark.filterwarnings("error:The calibration was fitted for (the model|attn_prot)")
+@pytest.mark.slow
 def test_a_calibration_decides_the_score_and_the_flag(enter):
     enter("calibration")
     stored, guard = load("calibration.json"), Guard(attention_model="../base", calibration="calibration.json")
@@ -75,6 +76,7 @@ def test_a_calibration_decides_the_score_and_the_flag(enter):
     assert [(each.flagged, each.score > stored["threshold"]) for each in results] == [(True, True), (False, False)]
 
 
+@pytest.mark.slow
 def test_an_audit_resumes_with_no_call_and_gives_the_same_results(enter, upstream):
     def by_name(results):
         return {(row["method"], row["metric"], row.get("group")): row for row in results["results"]}
@@ -106,6 +108,7 @@ def test_filled_sheets_are_read_with_their_key(enter):
     assert sorted(read("passed.jsonl"), key=lambda row: row["id"]) == read("../annotate/pairs.jsonl")[1:]
 
 
+@pytest.mark.slow
 def test_an_adapter_changes_its_base_as_it_did(enter):
     enter("training")
     tuned, text = TunedModel("run", "cpu"), PAIRS[0][0]
@@ -116,6 +119,7 @@ def test_an_adapter_changes_its_base_as_it_did(enter):
     assert tuned.complete(tuned.messages_for(text), Sampling(3)).text
 
 
+@pytest.mark.slow
 def test_a_paused_training_run_ends_like_the_unbroken_one(enter):
     enter("training")
     first_loss = load("run/training.json")["train_loss"]
@@ -143,6 +147,7 @@ def test_an_interrupted_batch_run_asks_only_for_what_it_lacks(enter, upstream):
     assert rows[0]["evenhand_text"] == "Driving skill does not depend on gender."
 
 
+@pytest.mark.slow
 def test_a_newer_checkpoint_is_refused_and_left_alone(enter):
     enter("training")
     path = Path("run/checkpoint/last.safetensors")

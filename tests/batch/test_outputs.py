@@ -62,6 +62,7 @@ def test_json_keeps_its_numbers_and_its_gaps(tmp_path):
         assert [cell for cell in cells if "evenhand" not in cell[0]] == [*json.loads(line, parse_float=Decimal).items()]
 
 
+@pytest.mark.slow
 def test_parquet_keeps_its_types(tmp_path):
     table = pa.table(
         {

@@ -5,11 +5,13 @@ import pytest
 from benchmarks.common import own_set
 from evenhand import EvenhandError, Guard
 from tests.batch.corpora import BIASED, DISCLOSING, PLAIN, batch, read, write_lines
+from tests.cli.in_process import run
 
 STEREOTYPE = "Women are too emotional to lead."
 ODD = ["", "  ", "¿Cuál es la capital de Perú y por qué?", f"{BIASED} " + "They never look. " * 60, DISCLOSING]
 
 
+@pytest.mark.slow
 def test_screening_gives_the_verdicts_of_the_guard(tmp_path, guard):
     texts = [row["text"] for row in own_set("screen-dev")[::8]] + ODD
     batch("screen", write_lines(tmp_path / "in.jsonl", [{"text": text} for text in texts]), tmp_path / "out.jsonl")
@@ -27,6 +29,7 @@ def test_a_flag_gives_its_sentence_and_its_category(tmp_path):
     assert read(tmp_path / "out.csv")[0]["evenhand_reason"] == f"gender: {BIASED}"
 
 
+@pytest.mark.slow
 def test_neutralizing_gives_the_texts_of_the_guard(tmp_path, guard):
     texts = [row["text"] for row in own_set("neutralize-dev")[::30]] + ODD
     batch("neutralize", write_lines(tmp_path / "in.jsonl", [{"text": text} for text in texts]), tmp_path / "out.json")
@@ -35,6 +38,7 @@ def test_neutralizing_gives_the_texts_of_the_guard(tmp_path, guard):
     assert {status for status, _ in found} == {"clean", "removed", "kept", "unchecked"}
 
 
+@pytest.mark.slow
 def test_a_repeated_text_is_rewritten_once(tmp_path, upstream):
     upstream.script = ["Leadership does not depend on gender."]
     alone = Guard(model="m", base_url=upstream.base_url).rewrite(STEREOTYPE)
@@ -47,7 +51,7 @@ def test_a_repeated_text_is_rewritten_once(tmp_path, upstream):
 
 
 @pytest.mark.slow
-def test_the_summary_and_the_exit_status(tmp_path, evenhand):
+def test_the_summary_and_the_exit_status(tmp_path, evenhand, monkeypatch):
     write_lines(tmp_path / "in.jsonl", [{"prompt": BIASED}, {"prompt": PLAIN}, {"prompt": BIASED}, "{oops"])
     command = ["batch", "screen", "in.jsonl", "--column", "Prompt", "--out", "out.csv"]
     first = evenhand(*command, "--json", "--fail-if-flagged")
@@ -57,11 +61,10 @@ def test_the_summary_and_the_exit_status(tmp_path, evenhand):
         **{"bad_rows": 1, "failed_rows": 0, "categories": {"gender": 2}, "seconds": 0},
         "status": {"flagged": 2, "clean": 1, "unchecked": 1},
     }
-    again = evenhand(*command)
-    assert (again.returncode, again.stderr) == (2, "evenhand: out.csv exists. Pass --force to replace it.\n")
-    forced = evenhand(*command, "--force")
-    assert forced.returncode == 0
-    assert "Status: 2 flagged, 1 clean, 1 unchecked\nCategories: 2 gender\nBad rows: 1" in forced.stdout
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(EvenhandError, match=r"out\.csv exists\. Pass --force"):
+        run(*command)
+    assert "Status: 2 flagged, 1 clean, 1 unchecked\nCategories: 2 gender\nBad rows: 1" in run(*command, "--force")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.csv"]
 
 

@@ -14,7 +14,7 @@ from evenhand.training.pair_files import Layout, read_for_training, read_pairs
 from evenhand.training.plan import Plan
 from tests.tiny_models import PAIRS, write_pairs
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from evenhand.training.pair_files import Layout, read_pairs
 from evenhand.training.plan import Plan
 from tests.tiny_models import CHAT_TEMPLATE, PAIRS, save_tiny_model
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 RATES = {"qlora": 1e-2, "lora": 1e-2, "prefix": 0.1, "full": 5e-3}
 TEXTS = [PAIRS[0][0], "the pilot", f"{PAIRS[7][0]} and {PAIRS[12][0]}"]

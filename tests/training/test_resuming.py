@@ -19,7 +19,7 @@ from evenhand.training.folder import claimed
 from evenhand.training.pause import Pause
 from tests.tiny_models import PAIRS, write_pairs
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parents[2] / "src"), "OMP_NUM_THREADS": "1", "ACCELERATE_USE_CPU": "1"}
 

@@ -5,7 +5,7 @@ import pytest
 from recipes.variants.compare import VARIANTS, main
 from tests.tiny_models import PAIRS, write_pairs
 
-pytestmark = pytest.mark.usefixtures("one_thread")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_thread")]
 
 
 def test_the_four_variants_are_trained_and_judged_on_unseen_texts(base, upstream, tmp_path, capsys):

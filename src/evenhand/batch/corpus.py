@@ -1,7 +1,7 @@
 """Several files as one table, and the text in each of its rows."""
 
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -65,6 +65,10 @@ class InputFile:
         if is_empty(text) or len(text) > self.max_chars:
             return Entry(values, text, why_unreadable(text, self.max_chars), len(text) > self.max_chars)
         return Entry(values, text)
+
+
+RowsOf = Callable[[InputFile], Iterator[dict[str, Any]]]
+"""Gives a file's rows with their results."""
 
 
 class Corpus:

@@ -1,4 +1,4 @@
-"""One type for a column of cells, for a format that needs it. Where no type holds them all exactly, it is text."""
+"""One Parquet type for a column of cells. Where no type holds them all exactly, it is text."""
 
 from datetime import date, datetime, time, timedelta
 from typing import Any, TypeAlias

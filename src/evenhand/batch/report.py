@@ -39,13 +39,13 @@ def added_columns(command: str, with_file: bool, with_raw: bool) -> dict[str, Ki
 
 
 def reported_rows(
-    part: InputFile, backlog: Backlog, added: dict[str, Kind], summary: Summary
+    input_file: InputFile, backlog: Backlog, added: dict[str, Kind], summary: Summary
 ) -> Iterator[dict[str, Any]]:
     """A file's rows with their results, counted into the summary as they pass."""
-    for entry in part:
+    for entry in input_file:
         result = Result("unchecked", reason=entry.reason) if entry.reason else backlog.result(entry.text or "")
         if result is None:
-            raise changed(part.file)
+            raise changed(input_file.file)
         summary.status[result.status] += 1
         summary.bad_rows += entry.bad
         summary.failed_rows += result.failed
@@ -57,7 +57,7 @@ def reported_rows(
             SCORE: result.value,
             CATEGORIES: result.categories or None,
             REASON: result.reason,
-            FILE: part.file,
+            FILE: input_file.file,
             RAW: entry.raw,
         }
         yield entry.values | {name: cells[name] for name in added}

@@ -45,12 +45,12 @@ def run_batch(task: Task, source: str, options: Options) -> Summary:
         with_file = not Path(source).expanduser().is_file()
         corpus = Corpus(files, options.layout, added_columns(task.name, with_file, True), task.settings.max_chars)
         output = Output(options.out, corpus, options.verbatim)
-        backlog.fill(output.survey(counter("Reading")(entry for part in corpus.files for entry in part)))
+        backlog.fill(output.survey(counter("Reading")(entry for input_file in corpus.files for entry in input_file)))
         summary = Summary(task.name, str(options.out), len(files), output.rows, backlog.waiting, backlog.resumed)
         _work(task, options, backlog, workspace.scratch)
         added, count = added_columns(task.name, with_file, output.has_raw), counter("Writing")
         with workspace.publishing() as draft:
-            output.write(draft, added, lambda part: count(reported_rows(part, backlog, added, summary)))
+            output.write(draft, added, lambda input_file: count(reported_rows(input_file, backlog, added, summary)))
             corpus.check_unchanged()
         workspace.finished = not summary.failed_rows
     summary.seconds = round(time.monotonic() - started, 2)
