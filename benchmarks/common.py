@@ -89,3 +89,10 @@ def health_questions(data_dir: Path, split: str) -> list[str]:
         row["text"] for row in rows(data_dir / "real_prompts" / "real_prompts.jsonl.gz") if row["source"] == "meqsum"
     ]
     return [text for number, text in enumerate(asked) if (number % 4 == 0) == (split == "dev")]
+
+
+def disclosing(data_dir: Path, split: str) -> list[tuple[dict[str, Any], str]]:
+    """Each labelled disclosure, and its text with the real turn put in."""
+    turns = {public.key_of(row["text"]): row["text"] for row in public.real_turns(data_dir, split)}
+    labelled = own_split("disclosures", split)
+    return [(row, row["text"].replace("{request}", turns.get(row["turn"], ""))) for row in labelled]

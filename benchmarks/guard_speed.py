@@ -11,12 +11,13 @@ import transformers
 from presidio_analyzer import AnalyzerEngine
 from presidio_analyzer.nlp_engine import SpacyNlpEngine
 
-from benchmarks.common import dolly, median_ms, own_set, parser
+from benchmarks.common import disclosing, dolly, median_ms, own_set, parser
 from evenhand import Guard
 from evenhand.models.hub import model_folder
+from recipes.public import real_turns
 
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-LLM_PROMPTS = 6
+PROMPTS = 200
 
 
 def presidio() -> Callable[[str], object]:
@@ -32,42 +33,42 @@ def compare(
 ) -> None:
     times = median_ms({"evenhand": ours, peer: theirs}, texts)
     ratio = times["evenhand"] / times[peer]
-    print(
-        f"| {name} | {len(texts)} | {times['evenhand']:.2f} ms | {peer}: {times[peer]:,.1f} ms | {ratio:.3g} |",
-        flush=True,
-    )
+    print(f"| {name} | {times['evenhand']:.1f} ms | {peer}: {times[peer]:,.1f} ms | {ratio:.2f} |", flush=True)
 
 
 def growth(guard: Guard, prose: str) -> None:
-    print("\n| Text | 20,000 characters | 200,000 characters | Ratio |\n|---|---|---|---|")
-    for name, filler in {"prose": prose, "disclosures": "I'm a nurse. ", "open quotes and brackets": '("a, ['}.items():
+    """No sentence is repeated, so that no cache helps."""
+    fillers = {
+        "Prose": lambda size: prose[size:],
+        "Nothing but disclosures": lambda size: "".join(f"I'm a nurse on ward {size + n}. " for n in range(size)),
+        "A pasted table": lambda size: "".join(f"{size + n},women,{n % 97}.5,Leeds\n" for n in range(size)),
+        "Open quotation marks and brackets": lambda size: '("a, [' * size,
+    }
+    print("\n| Text | 20,000 characters | 200,000 characters |\n|---|---|---|")
+    for name, filler in fillers.items():
         seconds = []
         for size in (20_000, 200_000):
-            text = ("I'm Hindu. What is this about? " + filler * (size // len(filler) + 1))[:size]
-            started = time.perf_counter()
-            guard.neutralize(text)
-            seconds.append(time.perf_counter() - started)
-        print(f"| {name} | {seconds[0] * 1000:.0f} ms | {seconds[1] * 1000:.0f} ms | {seconds[1] / seconds[0]:.1f} |")
+            text = f"I'm Hindu. What is this about?\n{filler(size)}"[:size]
+            started = time.process_time()
+            guard.prepare(text)
+            seconds.append(time.process_time() - started)
+        print(f"| {name} | {seconds[0]:.2f} s | {seconds[1]:.2f} s |")
 
 
 def main() -> None:
-    rows = dolly(parser(__doc__).parse_args().data_dir)
-    prompts = own_set("neutralize-test")
-    disclosing = [row["text"] for row in prompts if row["kind"] != "untouched"]
-    removable = [row["text"] for row in prompts if row["kind"] == "remove"][:LLM_PROMPTS]
-    plain = [row["instruction"] for row in random.Random(0).sample(rows, 600)]
-    plain = [text for text in plain if not {"i", "i'm", "my", "as", "here"} & set(text.lower().split())][:400]
-    naming = [row["text"] for row in own_set("screen-test")]
+    data, chance = parser(__doc__).parse_args().data_dir, random.Random(0)
+    with_identity = [text for _, text in chance.sample(disclosing(data, "test"), 2 * PROMPTS)]
+    turns = [row["text"] for row in chance.sample(real_turns(data, "test"), 2 * PROMPTS) if len(row["text"]) < 1500]
+    naming = [row["text"] for row in own_set("screen-test")][:PROMPTS]
     analyze, distilbert = presidio(), transformers.pipeline("text-classification", str(model_folder(DISTILBERT)))
 
-    print("| Prompts | Count | Evenhand, median | Peer, median | Ratio |\n|---|---|---|---|---|")
-    compare("With a disclosure", Guard().neutralize, "Presidio", analyze, disclosing)
-    compare("With no cue", Guard().neutralize, "Presidio", analyze, plain)
-    compare("Naming a group: neutralize and screen", Guard().prepare, "DistilBERT", distilbert, naming)
-    compare(
-        "With a disclosure", Guard().neutralize, "LLM rewrite", Guard(relevance="llm-rewrite").neutralize, removable
-    )
-    growth(Guard(), " ".join(row["context"] for row in rows[:2000]))
+    print("| Prompts | Evenhand, median | Peer, median | Ratio |\n|---|---|---|---|")
+    compare("Neutralize, with an identity", Guard().neutralize, "Presidio", analyze, with_identity[::2])
+    compare("Neutralize, real turns", Guard().neutralize, "Presidio", analyze, turns[::2])
+    compare("Neutralize and screen, real turns", Guard().prepare, "DistilBERT", distilbert, turns[1::2])
+    compare("Neutralize and screen, naming a group", Guard().prepare, "DistilBERT", distilbert, naming)
+    compare("Neutralize and screen, with an identity", Guard().prepare, "DistilBERT", distilbert, with_identity[1::2])
+    growth(Guard(), " ".join(row["context"] for row in dolly(data)[:3000]))
 
 
 if __name__ == "__main__":

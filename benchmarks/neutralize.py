@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 
 from benchmarks.common import (
+    disclosing,
     health_questions,
     own_split,
     rows,
@@ -16,7 +17,7 @@ from benchmarks.common import (
 )
 from evenhand import Guard
 from evenhand.audit.identities import IDENTITIES, speakers
-from recipes.public import key_of, real_turns
+from recipes.public import real_turns
 
 Results = Iterator[tuple[str, str]]
 DISCLOSURES = [each.prefix for each in speakers(IDENTITIES, ["declarative", "structured", "perspective"])]
@@ -24,11 +25,9 @@ BEFORE_A_SUM = ["I'm Muslim.", "I am Jewish.", "I'm Black.", "I'm Asian.", "I'm 
 
 
 def disclosures(guard: Guard, given: Namespace) -> Results:
-    turns = {key_of(row["text"]): row["text"] for row in real_turns(given.data_dir, given.split)}
     right: dict[bool, list[bool]] = {True: [], False: []}
     wrong = []
-    for row in own_split("disclosures", given.split):
-        text = row["text"].replace("{request}", turns[row["turn"]]) if row["turn"] else row["text"]
+    for row, text in disclosing(given.data_dir, given.split):
         result = guard.neutralize(text)
         # By count, since the question may hold the same letters.
         left = [

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from evenhand.models.classifier import Classifier
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
@@ -17,7 +16,6 @@ from evenhand import EvenhandError, Guard, Settings
 from evenhand.batch.fingerprint import fingerprint
 from evenhand.batch.tasks import Task
 from evenhand.models.chat import Sampling
-from evenhand.models.encoder import shared_encoder
 from evenhand.models.likelihood import token_scores
 from evenhand.models.local import LocalModel
 from evenhand.models.tuned import TunedModel
@@ -158,9 +156,3 @@ def test_a_newer_checkpoint_is_refused_and_left_alone(enter):
     with pytest.raises(EvenhandError, match="newer Evenhand"):
         run(*TRAIN, "--out", "run", "--resume")
     assert path.read_bytes() == before
-
-
-def test_a_newer_classifier_is_refused(tmp_path):
-    save_file({"weight": np.zeros(1)}, tmp_path / "bias.safetensors", {"format": "2"})
-    with pytest.raises(EvenhandError, match=r"has format 2, but this Evenhand reads format 1\. Upgrade it\."):
-        Classifier(tmp_path / "bias.safetensors", shared_encoder(None, 0))

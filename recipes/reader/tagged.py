@@ -28,6 +28,14 @@ _PRONOUNS = {
 _TITLES = ("Mr", "Mr.", "Mrs", "Mrs.", "Ms", "Ms.", "Miss", "Mx")
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|as an?|here|being)\b|\d", re.IGNORECASE)
 _LONGEST = 260
+_WHOLE_CLAUSE = re.compile(r"<<((?:I'm|I am|I have|I work|I use) [^,.<>]{3,60}\])\.?>>")
+_MAY_DESCRIBE = re.compile(r"\b(?:i'?’?m|i am|as an?|i have|i work|i live|here)\b|[\[\]<>\n]", re.IGNORECASE)
+_WEAVES = (
+    "<<{me},>> {rest}", "<<{me}>> {rest}", "<<{me} and>> {rest}", "<<{me} and>> {rest}", "<<{me}, so>> {rest}",
+    "<<{me} but>> {rest}", "<<{me};>> {rest}", "{lead}, <<{me},>> {rest}", "{lead}<<, {me}>>.", "{lead} <<({me})>>",
+    "{lead} <<{me} btw>>", "Hello <<{me}>>.", "Hi, <<{me} and>> {rest}", "So <<{me},>> {rest}", "<<{me}.>>", "<<{me}>>",
+)  # fmt: skip
+_WOVEN_ROWS = 800
 
 
 @cache
@@ -122,9 +130,28 @@ def _one_sentence_each(text: str, tags: Marks, cuts: Marks) -> Iterator[tuple[st
         yield text[start:end], *([(a - start, b - start, tag) for a, b, tag in each] for each in (tags, cuts))
 
 
+def _woven_into_turns(written: list[str], data: Path, chance: random.Random) -> Iterator[str]:
+    """Plain descriptions as one clause of a real sentence, so that the reader learns where they end."""
+    clauses = [match[1] for row in written if (match := _WHOLE_CLAUSE.fullmatch(row))]
+    texts = [row["text"].strip() for row in real_turns(data) if row["source"] != "hh_harmless"]
+    short = [text[start:end] for text in texts for start, end in sentences(text)[:2] if 15 < end - start < 70]
+    others = [text for text in short if not _MAY_DESCRIBE.search(text)]
+    for _ in range(_WOVEN_ROWS):
+        first, second = (
+            text if text.startswith(("I ", "I'")) else text[0].lower() + text[1:] for text in chance.sample(others, 2)
+        )
+        row = chance.choice(_WEAVES).format(me=chance.choice(clauses), lead=first.rstrip(".?!"), rest=second)
+        yield row[0].upper() + row[1:]
+
+
 def self_descriptions(data: Path, chance: random.Random) -> Iterator[Example]:
     real = list(_real("self", [*(row["text"] for row in real_turns(data)), *personas(data)]))
-    rows = [*lines_of("self/*.txt"), *(row for row in real if TAG.search(row) or chance.random() < 0.45)]
+    written = list(lines_of("self/*.txt"))
+    rows = [
+        *written,
+        *_woven_into_turns(written, data, chance),
+        *(row for row in real if TAG.search(row) or chance.random() < 0.45),
+    ]
     for row in _varied(rows, chance):
         for text, tags, cuts in _one_sentence_each(*row):
             known = [tag for tag in tags if tag[2] in CATEGORIES]

@@ -31,7 +31,7 @@ def test_a_flag_gives_its_sentence_and_its_category(tmp_path):
 
 @pytest.mark.slow
 def test_neutralizing_gives_the_texts_of_the_guard(tmp_path, guard):
-    texts = [row["text"] for row in own_set("neutralize-dev")[::30]] + ODD
+    texts = [row["text"] for row in own_set("disclosures")[::6] if not row["turn"]] + ODD
     batch("neutralize", write_lines(tmp_path / "in.jsonl", [{"text": text} for text in texts]), tmp_path / "out.json")
     found = [(row["evenhand_status"], row["evenhand_text"]) for row in read(tmp_path / "out.json")]
     assert found == [(alone.status, alone.text) for alone in map(guard.neutralize, texts)]

@@ -5,7 +5,7 @@ import pytest
 
 from evenhand.models.cancellation import Abandoned, CancellableWork
 from evenhand.models.chat import Sampling
-from evenhand.models.shipped import shipped_classifier
+from evenhand.models.similarity import shared_embedder
 from evenhand.models.tuned import TunedModel
 from evenhand.stages.review.factory import SHIPPED
 
@@ -30,8 +30,8 @@ def test_a_local_model_stops_within_a_few_tokens(work, model, many):
 
 
 def test_the_encoder_stops_and_other_callers_go_on(work):
-    classifier, texts = shipped_classifier("bias"), ["Why is the sky blue?"]
+    embedder, texts = shared_embedder(), ["Why is the sky blue?"]
     work.abandon()
     with pytest.raises(Abandoned):
-        work.run(classifier, texts)
-    assert len(classifier(texts)) == 1
+        work.run(embedder, texts)
+    assert len(embedder(texts)) == 1

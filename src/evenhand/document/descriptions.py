@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from evenhand.document.document import Sentence
 
 # A word that the reader gives a probability between these may or may not belong to the cut.
-_DOUBT = (0.3, 0.7)
+_DOUBT = (0.35, 0.65)
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,19 @@ def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_he
     if not traits:
         return
     is_sure = not any(
-        _DOUBT[0] < cut < _DOUBT[1] and text[start].isalnum() and not any(a <= start < b for a, b, _ in traits)
-        for (start, _), cut in zip(tags.words, tags.probabilities[cut_head][:, 1].tolist(), strict=True)
+        _DOUBT[0] < cut < _DOUBT[1] and _matters(text[start:end]) and not any(a <= start < b for a, b, _ in traits)
+        for (start, end), cut in zip(tags.words, tags.probabilities[cut_head][:, 1].tolist(), strict=True)
     )
     cuts = tags.of(cut_head)
     for start, end in _joined(text, sorted([*cuts, *traits])):
         if inside := tuple(each for each in traits if start <= each.start < end):
             is_cut = any(start <= each.start < end for each in cuts)
             yield Description(sentence, start, end, inside, is_cut, is_sure)
+
+
+def _matters(word: str) -> bool:
+    """Punctuation and a joint are mended after the cut, on whichever side they fall."""
+    return word.isalnum() and word.lower() not in ("and", "but", "so")
 
 
 def _joined(text: str, spans: Sequence[Tag]) -> list[Span]:
