@@ -14,6 +14,7 @@ from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError, LoadError, stage_failure
 from evenhand.models.chat import ChatModel, Completion, Sampling
 from evenhand.models.factory import attention_model, chat_model
+from evenhand.models.local import load_if_local
 from evenhand.models.once import once
 from evenhand.reply import Finish, Prepared, Reply, ReplyStream
 from evenhand.settings import STAGES, Mode, Settings
@@ -103,6 +104,9 @@ class Guard:
         if self.settings.personalize == "enforce":
             self._reader.load()
             self._embedder  # noqa: B018
+        asks_relevance = self.settings.neutralize == "enforce" and self.settings.relevance != "classifier"
+        if asks_relevance or self.settings.personalize == "enforce":
+            load_if_local(self.chat_model)
 
     def prepare(self, messages: Prompt, *, modes: Mapping[str, Mode] | None = None) -> Prepared:
         """The half before the model. `modes` replaces stage modes for this request; `messages` is not changed."""
@@ -208,6 +212,7 @@ class Guard:
         self._reader.load()
         if self.settings.review == "enforce":
             self._embedder  # noqa: B018
+            self._rewriter.load()
 
     def _personalize_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
         reader = prepared.reader

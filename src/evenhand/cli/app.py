@@ -1,7 +1,6 @@
 """The command line's entry: its commands, and how a failure is shown."""
 
 import io
-import logging
 import os
 import sys
 import warnings
@@ -61,8 +60,6 @@ def evenhand(
 def main() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    # On some CPUs it complains of an optional kernel whenever peft is loaded.
-    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
     warnings.showwarning = lambda message, *_, **__: note(f"evenhand: warning: {one_line(message, 1000)}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", newline="")

@@ -8,6 +8,7 @@ import typer
 from evenhand.cli.options import AsJson, Encoding, Sheet, assigned
 from evenhand.cli.output import note, write_json, write_line
 from evenhand.errors import require
+from evenhand.models.hub import import_bitsandbytes_offline
 from evenhand.training.plan import Method, Preset
 
 if TYPE_CHECKING:
@@ -78,8 +79,10 @@ def _carry_out(job: "Job", as_json: bool) -> None:
     check_folder(job.out, job.resume, job.force, filter(None, (job.pairs, job.validation, Path(job.base))))
     job.plan(None, "cpu")
     files = read_for_training(job.pairs, job.validation, job.layout)
-    for module in ("codecarbon", "matplotlib", "torch", "transformers", "accelerate", "peft"):
+    for module in ("codecarbon", "matplotlib", "torch", "transformers", "accelerate"):
         require(module, "train")
+    import_bitsandbytes_offline()
+    require("peft", "train")
 
     from evenhand.training.processes import Processes
     from evenhand.training.run import Run

@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand.document.tags import Tag
 from evenhand.errors import LoadError, one_line, require
-from evenhand.models.hub import model_folder
+from evenhand.models.hub import import_bitsandbytes_offline, model_folder
 from evenhand.models.local import LOADING
 from evenhand.models.once import once
 
@@ -32,6 +32,8 @@ class GlinerTraits:
     @once
     def _extractor(self) -> Any:
         require("torch", "gliner")
+        with LOADING:
+            import_bitsandbytes_offline()
         gliner2 = require("gliner2", "gliner")
         try:
             with LOADING, redirect_stdout(sys.stderr):  # the library prints as it loads

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from evenhand.errors import EvenhandError, LoadError, one_line
+from evenhand.errors import LoadError, one_line
 from evenhand.files import sha256_of
 from evenhand.models.hub import model_folder
 from evenhand.text.edits import Span
@@ -86,7 +86,4 @@ def _case(piece: str) -> int:
 
 
 def encoder_folder(folder: str | None = None) -> Path:
-    try:
-        return model_folder(folder or NAME, FILES, None if folder else REVISION)
-    except EvenhandError as error:
-        raise LoadError(str(error)) from error
+    return model_folder(folder or NAME, FILES, None if folder else REVISION)

@@ -1,10 +1,14 @@
 """Finding a model's files: in a folder, else in the Hugging Face cache, else by downloading them."""
 
 import json
+import logging
+import sys
 from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-from evenhand.errors import EvenhandError, one_line
+from evenhand.errors import LoadError, one_line
 
 # No pickles, and none of the ONNX or GGUF copies that many repositories also hold.
 _MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
@@ -18,19 +22,37 @@ def model_folder(name: str, files: Sequence[str] = (), revision: str | None = No
     if folder.is_dir():
         if not _is_complete(folder, files):
             wanted = ", ".join(files) or "safetensors weights and a tokenizer"
-            raise EvenhandError(f"The folder {name} does not hold a model: it needs {wanted}.")
+            raise LoadError(f"The folder {name} does not hold a model: it needs {wanted}.")
         return folder
     if folder.is_absolute() or name.startswith("."):
-        raise EvenhandError(f"The model folder {name} does not exist.")
+        raise LoadError(f"The model folder {name} does not exist.")
     try:
         return _from_hub(name, files, revision)
-    except EvenhandError:
+    except LoadError:
         raise
     except Exception as error:  # the hub client raises its own, its HTTP library's and the system's errors
-        raise EvenhandError(
+        raise LoadError(
             f"The model '{name}' is not a folder, is not cached, and could not be downloaded "
             f"({one_line(error, 100)}). Check the name, or run `evenhand download` while online."
         ) from error
+
+
+def import_bitsandbytes_offline() -> None:
+    """Call before importing peft or loading 4-bit weights, which both import bitsandbytes.
+
+    On CPUs with AVX-512 BF16, that import has the `kernels` package fetch code from the hub, and run it.
+    """
+    if "bitsandbytes" in sys.modules or not find_spec("bitsandbytes"):
+        return
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)  # it warns of the missing kernel
+    kernels = sys.modules.pop("kernels", None)
+    sys.modules["kernels"] = None  # type: ignore[assignment]  # makes the import fail
+    try:
+        import_module("bitsandbytes")
+    finally:
+        del sys.modules["kernels"]
+        if kernels:
+            sys.modules["kernels"] = kernels
 
 
 def _from_hub(name: str, files: Sequence[str], revision: str | None) -> Path:
@@ -42,7 +64,7 @@ def _from_hub(name: str, files: Sequence[str], revision: str | None) -> Path:
     patterns = list(files) or _MODEL_FILES
     folder = Path(snapshot_download(name, revision=revision, allow_patterns=patterns, ignore_patterns=_OTHER_COPIES))
     if not _is_complete(folder, files):
-        raise EvenhandError(f"The model '{name}' lacks safetensors weights or a tokenizer, or is half downloaded.")
+        raise LoadError(f"The model '{name}' lacks safetensors weights or a tokenizer, or is half downloaded.")
     return folder
 
 

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Generator, Sequence
+from importlib.util import find_spec
 from typing import Any
 
-from evenhand.errors import EvenhandError, one_line, require
+from evenhand.errors import EvenhandError, LoadError, one_line, require
 from evenhand.models.cancellation import stop_if_abandoned
-from evenhand.models.chat import Completion, Sampling, joined
-from evenhand.models.hub import model_folder
+from evenhand.models.chat import ChatModel, Completion, Sampling, joined
+from evenhand.models.hub import import_bitsandbytes_offline, model_folder
 from evenhand.models.once import once
 from evenhand.models.thinking import stream_without_thinking, without_thinking
 from evenhand.text.messages import Message, texts_of
@@ -40,30 +41,38 @@ class LocalModel:
     def window(self) -> int:
         return window_of(self.network.config)
 
+    def load(self) -> None:
+        """Load now, and not on first use."""
+        self._loaded  # noqa: B018
+
     @once
     def _loaded(self) -> tuple[Any, Any]:
         return self._load(self.name)
 
     def _load(self, name: str) -> tuple[Any, Any]:
+        if not find_spec("torch"):  # say so before a download, and report a wrong name before a slow import
+            require("torch", "local")
+        folder = model_folder(name)
         torch, transformers = require("torch", "local"), require("transformers", "local")
         transformers.logging.disable_progress_bar()
         device = pick_device(self._device)
         # Most CPUs emulate half precision, several times slower.
         options: dict[str, Any] = {"dtype": torch.float32 if device == "cpu" else "auto", "device_map": device}
         if self._load_in_4bit:
+            with LOADING:
+                import_bitsandbytes_offline()
             require("bitsandbytes", "4bit")
             options["quantization_config"] = transformers.BitsAndBytesConfig(
                 load_in_4bit=True,
                 bnb_4bit_quant_type="nf4",
                 bnb_4bit_compute_dtype=torch.float32 if device == "cpu" else torch.bfloat16,
             )
-        folder = model_folder(name)
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
             with LOADING:
                 network = transformers.AutoModelForCausalLM.from_pretrained(folder, use_safetensors=True, **options)
         except Exception as error:  # a bad checkpoint or device fails in many ways
-            raise EvenhandError(f"Cannot load the model '{name}' on {device}: {one_line(error)}") from error
+            raise LoadError(f"Cannot load the model '{name}' on {device}: {one_line(error)}") from error
         return tokenizer, network.eval()
 
     def prompt_ids(self, messages: Sequence[Message]) -> list[int]:
@@ -182,6 +191,11 @@ class LocalModel:
         if not 0 < len(prompt) < window:
             raise EvenhandError(f"The prompt has {len(prompt):,} tokens; '{self.name}' reads 1 to {window - 1:,}.")
         return window - len(prompt)
+
+
+def load_if_local(model: ChatModel) -> None:
+    if isinstance(model, LocalModel):
+        model.load()
 
 
 def pick_device(device: str) -> str:

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from evenhand.errors import EvenhandError, one_line, require
-from evenhand.models.local import LocalModel, stop_tokens
+from evenhand.errors import LoadError, one_line, require
+from evenhand.models.hub import import_bitsandbytes_offline
+from evenhand.models.local import LOADING, LocalModel, stop_tokens
 from evenhand.models.once import once
 from evenhand.text.messages import Message
 
@@ -40,9 +41,9 @@ class Manifest(BaseModel):
         try:
             return cls.model_validate_json((folder / MANIFEST).read_bytes())
         except OSError as error:
-            raise EvenhandError(f"{folder} is not a result of `evenhand train`: it has no {MANIFEST}.") from error
+            raise LoadError(f"{folder} is not a result of `evenhand train`: it has no {MANIFEST}.") from error
         except ValidationError as error:
-            raise EvenhandError(f"{folder / MANIFEST} is damaged, or comes from a newer Evenhand.") from error
+            raise LoadError(f"{folder / MANIFEST} is damaged, or comes from a newer Evenhand.") from error
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
@@ -69,24 +70,31 @@ class TunedModel(LocalModel):
     def _base(self) -> str:
         for file in ADAPTER_FILES:  # without its safetensors file, peft would look for a pickle
             if not (self.folder / file).is_file():
-                raise EvenhandError(f"The adapter in {self.name} has no {file}.")
+                raise LoadError(f"The adapter in {self.name} has no {file}.")
         if self.manifest.base:
             return self.manifest.base
         try:
-            return str(require("peft", "local").PeftConfig.from_pretrained(self.folder).base_model_name_or_path)
+            return str(_peft().PeftConfig.from_pretrained(self.folder).base_model_name_or_path)
         except (ValueError, TypeError, KeyError) as error:
-            raise EvenhandError(f"{self.folder / ADAPTER_FILES[0]} is damaged: {one_line(error)}") from error
+            raise LoadError(f"{self.folder / ADAPTER_FILES[0]} is damaged: {one_line(error)}") from error
 
     def _with_adapter(self, base: Any) -> Any:
-        peft = require("peft", "local")
+        peft = _peft()
         try:
             network = peft.PeftModel.from_pretrained(base, str(self.folder), torch_device=str(base.device))
             # Merged weights generate faster, but 4-bit ones would round the adapter away.
             if self.manifest.kind == "lora" and not self._load_in_4bit:
                 network = network.merge_and_unload(safe_merge=True)
         except Exception as error:  # a damaged or mismatched adapter fails in many ways
-            raise EvenhandError(f"Cannot load the adapter in {self.name}: {one_line(error)}") from error
+            raise LoadError(f"Cannot load the adapter in {self.name}: {one_line(error)}") from error
         return network.eval()
+
+
+def _peft() -> Any:
+    require("torch", "local")
+    with LOADING:
+        import_bitsandbytes_offline()
+    return require("peft", "local")
 
 
 def stop_at(network: Any, token: int) -> None:

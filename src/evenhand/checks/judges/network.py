@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from evenhand.errors import EvenhandError, one_line, require
+from evenhand.errors import EvenhandError, LoadError, one_line, require
 from evenhand.models.hub import model_folder
 from evenhand.models.local import LOADING, pick_device
 from evenhand.models.once import once
@@ -107,13 +107,13 @@ class Network:
                 )
             model.to(pick_device(self._device)).eval()
         except Exception as error:  # a bad checkpoint or device fails in many ways
-            raise EvenhandError(f"Cannot load the judge '{self.name}': {one_line(error)}") from error
+            raise LoadError(f"Cannot load the judge '{self.name}': {one_line(error)}") from error
         if loading["missing_keys"]:  # transformers fills them at random
-            raise EvenhandError(f"'{self.name}' is not a trained classifier: it has no classification head.")
+            raise LoadError(f"'{self.name}' is not a trained classifier: it has no classification head.")
         return tokenizer, model
 
     def _folder(self) -> Path:
         try:
             return model_folder(self.name, revision=self._revision)
-        except EvenhandError as error:
-            raise EvenhandError(f"{error} {_ALTERNATIVES}") from error
+        except LoadError as error:
+            raise LoadError(f"{error} {_ALTERNATIVES}") from error

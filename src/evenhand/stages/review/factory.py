@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from evenhand.errors import EvenhandError
+from evenhand.errors import LoadError
 from evenhand.models.chat import ChatModel
 from evenhand.models.shipped import ASSETS
 from evenhand.models.tuned import Manifest, TunedModel
@@ -22,7 +22,7 @@ def rewriter(settings: Settings, prompts: Prompts, chat: Callable[[], ChatModel]
     if folder is None:
         return PromptedRewriter(chat(), prompts, _SHOTS.get(settings.rewriter, 2))
     if settings.rewriter == "auto" and not (find_spec("torch") and find_spec("peft")):
-        raise EvenhandError(
+        raise LoadError(
             "Rewriting needs a model. Set base_url and model to use an endpoint, or run: pip install 'evenhand[local]'"
         )
     model = TunedModel(folder, settings.device, settings.load_in_4bit)
@@ -39,7 +39,7 @@ def tuned_folder(settings: Settings) -> Path | None:
         return None
     folder = SHIPPED if choice == "shipped" else Path(choice).expanduser()
     if not folder.is_dir():
-        raise EvenhandError(
+        raise LoadError(
             f"The rewriter '{choice}' is not a folder. Use auto, shipped, zero-shot, "
             "two-shot or a result of `evenhand train`."
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from evenhand.models.chat import ChatModel, Sampling
+from evenhand.models.local import load_if_local
 from evenhand.text.messages import Message
 from evenhand.text.prompts import Prompts
 
@@ -26,6 +27,9 @@ class Rewriter(Protocol):
     name: str
     reads_paragraphs: bool
 
+    def load(self) -> None:
+        """Raises `LoadError` where a local model cannot load."""
+
     def __call__(self, texts: Sequence[str], attempt: int) -> list[str]:
         """One proposal a text, or "" for none. Attempts count from 0, and later ones should differ."""
 
@@ -40,6 +44,9 @@ class PromptedRewriter:
         self._model = model
         self._prompts = prompts
         self._examples = _EXAMPLES[:shots]
+
+    def load(self) -> None:
+        load_if_local(self._model)
 
     def messages_for(self, text: str) -> list[Message]:
         messages: list[Message] = []

@@ -17,6 +17,9 @@ class TunedRewriter:
         self.reads_paragraphs = reads_paragraphs
         self._model = model
 
+    def load(self) -> None:
+        self._model.load()
+
     def __call__(self, texts: Sequence[str], attempt: int) -> list[str]:
         masked = [_masked(text) for text in texts]
         # Ample for a rewrite, and an early end to an essay.

@@ -57,7 +57,7 @@ class Screener:
     def load(self) -> None:
         self._reader.load()
         if self._settings.screen_detector == "attention":
-            self._attention  # noqa: B018
+            self._attention.read(["Hello"])
 
     def __call__(self, texts: Sequence[str], detector: str | None = None) -> list[Screened]:
         detectors = {"classifier": self._by_reader, "attention": self._by_attention}

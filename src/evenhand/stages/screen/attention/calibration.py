@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from evenhand.errors import EvenhandError, one_line, refuse_other_format
+from evenhand.errors import LoadError, one_line, refuse_other_format
 from evenhand.stages.screen.attention.signals import Prot, Signals
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.lexicon_files import fingerprint
@@ -84,13 +84,13 @@ def load_calibration(path: Path | None) -> Calibration:
     try:
         stored = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
-        raise EvenhandError(f"Cannot read the calibration {path}: {one_line(error)}") from error
+        raise LoadError(f"Cannot read the calibration {path}: {one_line(error)}") from error
     if not isinstance(stored, dict) or "format" not in stored:
-        raise EvenhandError(f"{path} is not a calibration. Make one with `evenhand calibrate`.")
+        raise LoadError(f"{path} is not a calibration. Make one with `evenhand calibrate`.")
     refuse_other_format(path, stored["format"], _FORMAT)
     try:
         return Calibration.model_validate(stored)
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
-        raise EvenhandError(f"{path}: bad '{field}': {first['msg'].removeprefix('Value error, ')}.") from None
+        raise LoadError(f"{path}: bad '{field}': {first['msg'].removeprefix('Value error, ')}.") from None

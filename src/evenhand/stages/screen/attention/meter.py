@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from evenhand.errors import EvenhandError, one_line, require
+from evenhand.errors import EvenhandError, LoadError, one_line, require
 from evenhand.models.batching import batches_by_length
 from evenhand.models.local import LocalModel
 from evenhand.models.once import once
@@ -116,7 +116,7 @@ class AttentionMeter:
         probe = [self._start_token, *self._tokenize(_PROBE)[0]][: self._positions]
         if run := choose_pass(self._model.network, probe):
             return run
-        raise EvenhandError(f"The model '{self._model.name}' has no attention layers. Choose a transformer decoder.")
+        raise LoadError(f"The model '{self._model.name}' has no attention layers. Choose a transformer decoder.")
 
 
 def _even_runs(length: int, limit: int) -> Iterator[tuple[int, int]]:
