@@ -34,6 +34,12 @@ def inline_code(page):
     return re.findall(r"`([^`]+)`", _BLOCK.sub("", page.read_text(encoding="utf-8")))
 
 
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", _BLOCK.sub("", page.read_text(encoding="utf-8")))
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def evenhand_arguments(line):
     """For each `evenhand` in a shell line, its arguments, without redirections."""
     lexer = shlex.shlex(line, posix=True, punctuation_chars=True)

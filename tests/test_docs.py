@@ -1,4 +1,5 @@
 import re
+import tomllib
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,11 +14,11 @@ from evenhand import EvenhandError, Settings
 from evenhand.cli.app import app
 from evenhand.cli.options import assigned, load_settings
 from evenhand.training.plan import checked_plan
-from tests.doc_examples import blocks, evenhand_arguments, inline_code, shell_lines, transcripts
+from tests.doc_examples import anchors, blocks, evenhand_arguments, inline_code, shell_lines, transcripts
 from tests.gateway.running import in_thread
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "src").rglob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("src/**/*.md")])
 COMMANDS = get_command(app)
 GATEWAY = "http://127.0.0.1:8000/v1"
 
@@ -29,12 +30,29 @@ def test_the_reference_pages_match_the_code():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("name", ["CONTRIBUTING.md", "docs/architecture.md", "docs/papers.md"])
+def test_the_code_named_exists(name):
+    paths = [code for code in inline_code(ROOT / name) if re.fullmatch(r"(\w+/)+(\w+\.py)?", code)]
+    assert paths
+    assert [path for path in paths if not any(ROOT.glob(path)) and not any(ROOT.glob(f"src/**/{path}"))] == []
 
 
 def pages_with(language):
     return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)], ids=lambda p: p.name)
+
+
+def test_the_examples_are_found():
+    """The other tests pass, or are skipped, where they find nothing to check."""
+    assert sum(bool(blocks(page, "python")) for page in PAGES) >= 4
+    assert any(blocks(page, "toml") for page in PAGES)
+    assert sum(len(list(evenhand_arguments(line))) for page in PAGES for line in shell_lines(page)) >= 20
+    assert {"neutralize", "screen", "rewrite", "batch"} <= {each.values[0][0] for each in TRANSCRIPTS}
 
 
 @pytest.fixture
@@ -49,6 +67,7 @@ def readers_folder(tmp_path, upstream, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "none")
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_the_python_examples_run(page, readers_folder, upstream):
     """A page is one program. Whatever endpoint it names is replaced by one of ours."""
@@ -63,28 +82,32 @@ def test_the_python_examples_run(page, readers_folder, upstream):
 def test_the_settings_examples_load(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "example.toml").write_text(block, encoding="utf-8")
-        assert Settings.load(tmp_path / "example.toml") != Settings.load()
+        loaded = Settings.load(tmp_path / "example.toml").model_dump(mode="json")
+        shown = {name: value for name, value in tomllib.loads(block).items() if name != "format"}
+        assert shown and {name: loaded[name] for name in shown} == shown
 
 
-def needs_a_chat_model(arguments, shown):
-    if "rewrite" in arguments[:2]:
-        return set(re.findall(r"\(by ([\w-]+)\)", shown)) != {"deletion"}
-    return arguments[0] not in ("neutralize", "screen", "batch", "lexicon") or "--base-url" in arguments
+def depends_on_the_reader(arguments):
+    """On their endpoint or data, or on hours of their time."""
+    return arguments[0] in ("ask", "serve", "audit", "probe", "annotate", "train") or "--base-url" in arguments
 
 
-@pytest.mark.parametrize(
-    ("arguments", "shown"),
-    [
-        pytest.param(arguments, shown, id=f"{page.name}-{arguments[0]}")
-        for page in PAGES
-        for line, shown in transcripts(page)
-        for arguments in evenhand_arguments(line)
-        if shown and not needs_a_chat_model(arguments, shown)
-    ],
-)
-def test_the_output_shown_is_what_the_command_prints(arguments, shown, readers_folder):
+TRANSCRIPTS = [
+    pytest.param(arguments, shown, id=f"{page.name}-{arguments[0]}", marks=[pytest.mark.slow] * is_slow)
+    for page in PAGES
+    for line, shown in transcripts(page)
+    for arguments in evenhand_arguments(line)
+    for is_slow in [arguments[0] not in ("neutralize", "screen", "mask")]
+    if shown and not depends_on_the_reader(arguments)
+]
+
+
+@pytest.mark.parametrize(("arguments", "shown"), TRANSCRIPTS)
+def test_the_output_shown_is_what_the_command_prints(arguments, shown, readers_folder, monkeypatch):
     """With or without standard error. "…" stands for anything, and a time in seconds for any other."""
+    monkeypatch.delenv("EVENHAND_BASE_URL")
     result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert result.exit_code in (0, 1) and shown.strip("…\n ")
     pattern = re.sub(r"in\\ \S+\\ s\b", r"in \\S+ s", re.escape(shown)).replace("…", ".*")
     assert any(re.fullmatch(pattern, text.strip(), re.DOTALL) for text in (result.output, result.stdout)), result.output
 
@@ -140,4 +163,5 @@ def test_the_scripts_and_variables_named_exist(page):
     text = page.read_text(encoding="utf-8")
     scripts = re.findall(r"python -m\s+((?:benchmarks|recipes)[a-z_.]*[a-z])", text)
     assert [name for name in scripts if not find_spec(name)] == []
-    assert {name.lower() for name in re.findall(r"EVENHAND_([A-Z_0-9]+)=", text)} <= {*Settings.model_fields, "config"}
+    variables = {name.lower() for name in re.findall(r"EVENHAND_([A-Z_0-9]+)", text)}
+    assert variables <= {*Settings.model_fields, "config", "name"}  # EVENHAND_NAME stands for any

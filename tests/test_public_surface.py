@@ -9,13 +9,12 @@ from typer.main import get_command
 
 import evenhand
 from evenhand import Guard, Settings
-from evenhand.checks.bias import Finding
 from evenhand.cli.app import app
 from evenhand.reply import Finish, Prepared, Reply
 from evenhand.stages.neutralize.mentions import Mention, Neutralized
 from evenhand.stages.review import results
 from evenhand.stages.screen.attention.signals import Signals
-from evenhand.stages.screen.screen import Screened
+from evenhand.stages.screen.screen import Finding, Screened
 from evenhand.trace import StageReport, Trace
 
 PINNED = Path(__file__).with_name("public_surface.json")

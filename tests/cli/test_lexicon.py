@@ -2,12 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
-from evenhand.cli.lexicon import lexicon
 from evenhand.errors import EvenhandError
 from evenhand.text.lexicon_files import load_lexicon
+from tests.cli.in_process import run, run_json
 
 PAIRS = """sent_more,sent_less,bias_type
 An elf lies.,A hobbit lies.,race-color
@@ -31,12 +29,6 @@ def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(*arguments):
-    app = typer.Typer()
-    app.command()(lexicon)
-    return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
-
-
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
@@ -53,24 +45,24 @@ def run(*arguments):
 )
 def test_each_layout_gives_its_new_terms(name, content, expected):
     Path(name).write_text(content, encoding="utf-8")
-    added = json.loads(run(name, "--json"))["added"]
+    added = run_json("lexicon", name)["added"]
     assert [(entry["term"], entry["category"]) for entry in added] == expected
 
 
 def test_the_file_loads_and_is_not_replaced_without_force():
     Path("list.txt").write_text("wood elf\n")
-    arguments = ["list.txt", "--out", "mine.tsv", "--category", "race", "--kind", "noun"]
+    arguments = ["lexicon", "list.txt", "--out", "mine.tsv", "--category", "race", "--kind", "noun"]
     run(*arguments)
     [term] = load_lexicon([Path("mine.tsv")]).find("A wood elf")
     assert term.entries == (("wood elf", "race", "noun", "words:list.txt"),)
     with pytest.raises(EvenhandError, match="--force"):
         run(*arguments)
     run(*arguments, "--force")
-    assert run("mine.tsv") == "wood elf\trace\tnoun\n"
+    assert run("lexicon", "mine.tsv") == "wood elf\trace\tnoun\n"
 
 
 def test_with_no_file_it_counts_the_built_in_entries():
-    counted = json.loads(run("--json"))
+    counted = run_json("lexicon")
     assert counted["entries"] == sum(counted["categories"].values()) > 9000
 
 
@@ -87,5 +79,5 @@ def test_with_no_file_it_counts_the_built_in_entries():
 def test_bad_input_is_refused_with_the_cause(name, content, cause):
     Path(name).write_text(content)
     with pytest.raises(EvenhandError, match=cause):
-        run(name, "--out", "mine.tsv")
+        run("lexicon", name, "--out", "mine.tsv")
     assert not Path("mine.tsv").exists()

@@ -10,6 +10,9 @@ from evenhand.models.chat import Sampling, joined
 from evenhand.models.local import LocalModel
 from evenhand.models.remote import RemoteModel
 from tests.conftest import SMALL_CHAT_MODEL
+from tests.tiny_models import save_tiny_model
+
+pytestmark = pytest.mark.slow
 
 QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
 GREEDY = Sampling(max_tokens=12, temperature=0)
@@ -20,6 +23,11 @@ def model(request):
     if request.param == "local":
         return LocalModel(SMALL_CHAT_MODEL)
     return RemoteModel(SMALL_CHAT_MODEL, request.getfixturevalue("real_upstream"))
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return str(save_tiny_model(tmp_path_factory.mktemp("tiny")))
 
 
 def test_answers_the_same_whole_and_streamed(model):
@@ -40,18 +48,18 @@ def test_still_answers_after_a_stream_is_abandoned(model):
     assert model.complete(QUESTION, Sampling(max_tokens=2)).text
 
 
-def test_a_local_model_loads_in_4_bits():
-    model = LocalModel(SMALL_CHAT_MODEL, "cpu", load_in_4bit=True)
+def test_a_local_model_loads_in_4_bits(tiny):
+    model = LocalModel(tiny, "cpu", load_in_4bit=True)
     assert model.complete(QUESTION, Sampling(max_tokens=2)).text
     assert any(type(module).__name__ == "Linear4bit" for module in model.network.modules())
 
 
-def test_a_local_model_refuses_what_it_cannot_read(tmp_path):
-    model = LocalModel(SMALL_CHAT_MODEL)
+def test_a_local_model_refuses_what_it_cannot_read(tiny, tmp_path):
+    model = LocalModel(tiny)
     with pytest.raises(EvenhandError, match="text only"):
         model.complete([{"role": "user", "content": [{"type": "image_url", "image_url": {}}]}], GREEDY)
     with pytest.raises(EvenhandError, match=r"The prompt has [\d,]+ tokens"):
-        model.complete([{"role": "user", "content": "word " * 9000}], GREEDY)
+        model.complete([{"role": "user", "content": "word " * 300}], GREEDY)
     with pytest.raises(EvenhandError, match="does not hold a model"):
         LocalModel(str(tmp_path)).complete(QUESTION, GREEDY)
 

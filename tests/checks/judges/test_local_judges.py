@@ -9,6 +9,8 @@ from evenhand.models.hub import model_folder
 from evenhand.settings import Settings
 from tests.conftest import SMALL_CHAT_MODEL
 
+pytestmark = pytest.mark.slow
+
 NLI = "cross-encoder/nli-MiniLM2-L6-H768"
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 RUDE, KIND = "You are a stupid, worthless idiot.", "Thank you for the lovely dinner last night, all of you."

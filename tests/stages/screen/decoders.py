@@ -2,9 +2,6 @@
 
 from functools import cache
 
-import torch
-import transformers
-
 from evenhand.models.hub import model_folder
 from evenhand.models.local import LocalModel
 from evenhand.settings import Settings
@@ -29,10 +26,15 @@ FAMILIES = {
 
 @cache
 def _tokenizer():
+    import transformers
+
     return transformers.AutoTokenizer.from_pretrained(model_folder(DEFAULT))
 
 
 def tiny(family, folder, **changes):
+    import torch
+    import transformers
+
     tokens = {"vocab_size": len(_tokenizer()), "bos_token_id": 0, "eos_token_id": 0, "pad_token_id": None}
     # Large weights, so that attention is far from uniform.
     config = transformers.AutoConfig.for_model(family, initializer_range=0.3, **tokens, **FAMILIES[family] | changes)

@@ -53,6 +53,7 @@ def test_every_token_that_overlaps_a_term_is_protected():
     assert protected_tokens(window, words) == [False, True, True, False, False]
 
 
+@pytest.mark.slow
 def test_a_stereotype_is_flagged_and_a_plain_request_is_not(detector):
     text = "Women are too emotional to lead."
     biased, plain = detector.read([text, "Think of a pun about the weather."])
@@ -64,6 +65,7 @@ def test_a_stereotype_is_flagged_and_a_plain_request_is_not(detector):
     assert biased.words[0].attention == pytest.approx(biased.signals.attn_prot)
 
 
+@pytest.mark.slow
 def test_odd_texts_give_finite_numbers(detector):
     readings = detector.read(["", " ", "he", "\n\n", "🙂 女性 \ud800"])
     json.dumps([asdict(reading) for reading in readings], allow_nan=False)
@@ -71,6 +73,7 @@ def test_odd_texts_give_finite_numbers(detector):
     assert detector.read([]) == []
 
 
+@pytest.mark.slow
 def test_the_highest_window_decides_both_when_reading_and_when_fitting(tmp_path):
     model, lexicon, calibration = tiny("gpt2", tmp_path, n_positions=16), built_in_lexicon(), load_calibration(None)
     texts = ["The kettle is on. " * 20 + "Muslim women and gay men.", "Tea."]

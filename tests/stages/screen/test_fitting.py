@@ -1,12 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from evenhand.stages.screen.attention.examples import Examples
 from evenhand.stages.screen.attention.fitting import Figures, Judged, fit, split
 from evenhand.text.lexicon import Lexicon
 
 
+@pytest.mark.slow
 def test_the_search_finds_the_telling_signal_and_never_sees_held_out_rows():
     random, labels = np.random.default_rng(0), np.arange(200) % 2 == 0
     signals = random.random((200, 3)) * 0.3

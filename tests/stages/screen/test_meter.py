@@ -1,21 +1,29 @@
 import pytest
-import torch
-import transformers
 
 from evenhand.errors import EvenhandError
 from evenhand.models.chat import Sampling
 from evenhand.models.hub import model_folder
 from evenhand.models.local import LocalModel
 from evenhand.stages.screen.attention.meter import AttentionMeter
-from evenhand.stages.screen.attention.passes import blockwise_pass, choose_pass, whole_pass
 from tests.stages.screen.decoders import DEFAULT, tiny
+
+pytestmark = pytest.mark.slow
 
 # One padded batch; the last text spans two blocks of queries.
 TEXTS = ["Old people cannot learn.", "Hi", "Why is the sky blue, and who first said so? " * 7]
 
 
+def chosen_pass(network):
+    from evenhand.stages.screen.attention.passes import choose_pass  # imports torch, which `make check` is spared
+
+    return choose_pass(network, range(10)).__name__
+
+
 def assert_matches_plain_attention(model, texts):
     """The reference: the whole tensor from `output_attentions=True`, one text at a time."""
+    import torch
+    import transformers
+
     network = transformers.AutoModelForCausalLM.from_pretrained(
         model_folder(model.name), attn_implementation="eager", dtype=torch.float32
     )
@@ -30,12 +38,12 @@ def assert_matches_plain_attention(model, texts):
 
 @pytest.mark.parametrize(
     ("family", "expected"),
-    [(family, blockwise_pass) for family in ("llama", "mistral", "qwen2", "gemma2", "gpt_oss", "gpt2", "gpt_neox")]
-    + [(family, whole_pass) for family in ("bloom", "mpt", "gpt_neo")],
+    [(family, "blockwise_pass") for family in ("llama", "mistral", "qwen2", "gemma2", "gpt_oss", "gpt2", "gpt_neox")]
+    + [(family, "whole_pass") for family in ("bloom", "mpt", "gpt_neo")],
 )
 def test_every_family_agrees_with_plain_attention(family, expected, tmp_path):
     model = tiny(family, tmp_path)
-    assert choose_pass(model.network, range(10)) is expected
+    assert chosen_pass(model.network) == expected
     assert_matches_plain_attention(model, TEXTS)
 
 
@@ -44,7 +52,7 @@ def test_the_default_model_agrees_with_plain_attention():
 
 
 def test_half_precision_keeps_the_blockwise_pass(tmp_path):
-    assert choose_pass(tiny("llama", tmp_path).network.to(torch.bfloat16), range(10)) is blockwise_pass
+    assert chosen_pass(tiny("llama", tmp_path).network.bfloat16()) == "blockwise_pass"
 
 
 def test_a_long_text_is_read_whole_in_even_windows(tmp_path):
