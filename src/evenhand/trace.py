@@ -15,9 +15,9 @@ class StageReport:
     reason: str | None = None
     details: list[Any] = field(default_factory=list)
     alert: str | None = None
-    failed: bool = False
     mode: str = "off"
     seconds: float = field(default=0.0, compare=False)
+    failed: bool = False
 
 
 class Trace(dict[str, StageReport]):
