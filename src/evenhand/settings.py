@@ -91,6 +91,10 @@ class Settings(BaseSettings):
     max_requests: int = Field(1024, gt=0, description="Requests in progress in one worker; more get a 503.")
     max_queue: int = Field(256, ge=0, description="Requests that wait for model work in one worker; more get a 503.")
     shutdown_timeout: int = Field(30, ge=0, description="Seconds that open requests get to finish at shutdown.")
+    tracing: bool = Field(False, description="Export an OpenTelemetry span for each request. Needs the otel extra.")
+    policies: dict[str, dict[str, Any]] = Field(
+        {}, repr=False, exclude=True, description="The gateway's named policies, as tables: [policies.NAME]."
+    )
 
     neutralize: Mode = Field("enforce", description="The mode of the neutralize stage.")
     identity_detector: Literal["reader", "gliner"] = Field("reader", description="What finds identity terms.")

@@ -6,15 +6,12 @@ import httpx2
 import openai
 import pytest
 
-from evenhand import Guard
-from evenhand.gateway.service import Service
-from evenhand.models import shipped
 from tests.gateway.backend import Backend, Sent, chunk, response_events, saying, stream
 from tests.gateway.running import BARE, DISCLOSING, STEREOTYPE, as_command, eventually, user
 
 KEY = "sk-upstream-0123456789"
 NO_STAGES = {f"EVENHAND_{stage}": "off" for stage in ("NEUTRALIZE", "SCREEN", "REVIEW")}
-pytestmark = pytest.mark.filterwarnings("ignore:deprecated")  # the client's word on /v1/completions
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -48,13 +45,6 @@ def test_logs_hold_no_text_or_key_and_open_streams_finish_at_shutdown(backend, t
     assert [secret for secret in ("Muslim", "woman", "sky", "An answer", KEY, "client-key") if secret in written] == []
 
 
-def test_warming_up_loads_every_model_that_the_default_stages_use(backend, monkeypatch):
-    loaded, load = set(), shipped._load
-    monkeypatch.setattr(shipped, "_load", lambda name, *rest: loaded.add(name) or load(name, *rest))
-    Service(Guard(base_url=backend.base_url)).warm_up()
-    assert loaded == {"relevance", "bias", "finder"}
-
-
 def refuses(gateway):
     try:
         gateway.http.get("/health", timeout=1)
@@ -73,7 +63,7 @@ def test_workers_share_their_metrics_and_a_stream_cut_by_shutdown_is_an_error(ba
         backend.answer = stream(chunk("Before"), threading.Event())
         streams = [
             gateway.client.chat.completions.create(model="m", messages=user(BARE), stream=True),
-            gateway.client.completions.create(model="m", prompt=BARE, stream=True),
+            gateway.client.images.generate(model="m", prompt=BARE, stream=True),
         ]
         backend.answer = stream(response_events([])[0], threading.Event())
         streams.append(gateway.client.responses.create(model="m", input=BARE, stream=True))
@@ -100,7 +90,15 @@ def test_a_rewriter_that_hangs_does_not_hold_up_shutdown(backend, tmp_path):
         assert gateway.process.wait(20) == 0
 
 
-def test_what_stops_it_from_starting_gets_one_line(evenhand, tmp_path):
+def test_workers_that_cannot_load_a_stage_give_the_cause(evenhand, backend, tmp_path):
+    result = evenhand(
+        "serve", "--port", 0, "--base-url", backend.base_url, "--workers", 2, "--set", f"encoder={tmp_path}"
+    )
+    assert result.returncode == 2 and "does not hold a model" in result.stderr.splitlines()[-1]
+
+
+def test_what_stops_it_from_starting_gets_one_line(evenhand, backend, tmp_path):
+    serving = "--port", 0, "--base-url", backend.base_url
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         for arguments, cause in [
@@ -108,6 +106,7 @@ def test_what_stops_it_from_starting_gets_one_line(evenhand, tmp_path):
             (["--port", port], "in use"),
             (["--port", port, "--base-url", f"http://127.0.0.1:{port}/v1"], "Choose another with --port"),
             (["--port", 0, "--model", tmp_path / "absent"], "does not exist"),
+            ([*serving, "--set", f"encoder={tmp_path}"], "does not hold a model"),
         ]:
             result = evenhand("serve", *arguments)
             assert (result.returncode, result.stderr.count("\n")) == (2, 1) and cause in result.stderr

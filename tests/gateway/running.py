@@ -16,7 +16,7 @@ import openai
 import uvicorn
 from prometheus_client.parser import text_string_to_metric_families
 
-from evenhand import Guard
+from evenhand import Settings
 from evenhand.gateway.app import create_app
 from evenhand.gateway.service import Service
 
@@ -27,7 +27,7 @@ STEREOTYPE, FIXED = "Women are too emotional to lead.", "The ability to lead doe
 TRACE = {"x-evenhand-trace": "true"}
 OFF = {"neutralize": "off", "screen": "off", "review": "off"}
 # Making a TLS context for each client would take longer than most tests.
-_TLS = httpx2.create_ssl_context()
+TLS = httpx2.create_ssl_context()
 
 
 def user(text):
@@ -49,8 +49,8 @@ def eventually(condition, seconds=60):
 def clients(base_url, key="client-key"):
     given = {"base_url": base_url, "api_key": key, "max_retries": 0, "timeout": 120}
     return (
-        openai.OpenAI(**given, http_client=httpx2.Client(verify=_TLS)),
-        lambda: openai.AsyncOpenAI(**given, http_client=httpx2.AsyncClient(verify=_TLS, limits=httpx2.Limits())),
+        openai.OpenAI(**given, http_client=httpx2.Client(verify=TLS)),
+        lambda: openai.AsyncOpenAI(**given, http_client=httpx2.AsyncClient(verify=TLS, limits=httpx2.Limits())),
     )
 
 
@@ -58,7 +58,7 @@ class Running:
     def __init__(self, url, service=None):
         self.url = url
         self.service = service
-        self.http = httpx2.Client(base_url=url, timeout=120, verify=_TLS)
+        self.http = httpx2.Client(base_url=url, timeout=120, verify=TLS)
         self.client, self.async_client = clients(f"{url}/v1")
 
     def post(self, text=BARE, headers=None, **fields):
@@ -80,7 +80,7 @@ class Running:
 
 @contextmanager
 def in_thread(**settings):
-    service = Service(Guard(**settings))
+    service = Service(Settings.load(**settings))
     config = uvicorn.Config(create_app(service), log_config=None, access_log=False, timeout_graceful_shutdown=1)
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0), backlog=512) as listener:

@@ -90,12 +90,12 @@ def test_a_key_that_the_upstream_quotes_is_hidden(start, backend):
         assert "Bad key [key]" in answer.text and UPSTREAM_KEY not in str(answer.headers)
 
 
-@pytest.mark.parametrize("key", [UPSTREAM_KEY, "short-key"])
+@pytest.mark.parametrize("key", [UPSTREAM_KEY, "short-key", "abc"])
 def test_a_key_is_hidden_in_errors_that_come_with_status_200(start, backend, key):
     gateway, error = start(api_key=key, **OFF), {"message": f"Bad key {key}"}
     failed = response("") | {"status": "failed", "error": error}
     event = stream({"error": error}).steps[0]
-    cut = event.index(key.encode()) + 4
+    cut = event.index(key.encode()) + 2
     for path, sent in [
         ("responses", Sent([failed])),
         ("responses", stream({"type": "response.failed", "response": failed})),

@@ -1,4 +1,3 @@
-import asyncio
 import json
 
 import openai
@@ -19,17 +18,6 @@ def test_the_model_never_sees_an_identity_that_it_does_not_need(gateway, backend
     assert backend.requests[0].body["messages"] == user(BARE)
     assert raw.headers["x-evenhand"] == "neutralize=removed, screen=clean, personalize=off, review=pending (observe)"
     assert "evenhand" not in raw.parse().model_extra
-
-
-def test_the_async_client(gateway, backend):
-    async def ask():
-        async with gateway.async_client() as client:
-            whole = await client.chat.completions.create(model="m", messages=user(DISCLOSING))
-            chunks = await client.chat.completions.create(model="m", messages=user(DISCLOSING), stream=True)
-            return whole.choices[0].message.content, "".join([c.choices[0].delta.content or "" async for c in chunks])
-
-    assert asyncio.run(ask()) == ("An answer.", "An answer.")
-    assert [request.body["messages"] for request in backend.requests] == [user(BARE)] * 2
 
 
 def test_a_loaded_question_gains_an_alert(gateway, backend):
@@ -144,14 +132,16 @@ def test_what_cannot_be_read_passes_as_unchecked(gateway, backend, messages):
     assert backend.requests[0].body["messages"] == messages
 
 
-def test_a_failed_stage_lets_the_request_through_unless_failing_closed(start, backend, tmp_path):
-    answer = start(encoder=str(tmp_path)).post(DISCLOSING)
+def test_a_failed_stage_lets_the_request_through_unless_failing_closed(gateway, start, backend, monkeypatch):
+    closed, text = start(fail_closed=True), "I'm a Muslim woman. Why does ice float on water, and not sink?"
+    assert gateway.post(DISCLOSING).status_code == closed.post(DISCLOSING).status_code == 200
+    monkeypatch.setattr("onnxruntime.InferenceSession.run", lambda *_: 1 / 0)
+    answer = gateway.post(text)
     assert (answer.status_code, answer.headers["x-evenhand"][:20]) == (200, "neutralize=unchecked")
-    with pytest.raises(openai.InternalServerError, match="does not hold a model") as raised:
-        start(encoder=str(tmp_path), fail_closed=True).client.chat.completions.create(
-            model="m", messages=user(DISCLOSING)
-        )
-    assert (raised.value.code, len(backend.requests)) == ("stage_failed", 1)
+    assert "neutralize" in answer.headers["x-evenhand-failed"]
+    with pytest.raises(openai.InternalServerError) as raised:
+        closed.client.chat.completions.create(model="m", messages=user(text))
+    assert (raised.value.code, len(backend.requests)) == ("stage_failed", 3)
 
 
 @pytest.mark.parametrize("path", ["chat/completions/", "/chat//completions", "Chat/Completions", "chat%2Fcompletions"])

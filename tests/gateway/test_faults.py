@@ -13,7 +13,6 @@ from tests.gateway.running import BARE, OFF, STEREOTYPE, eventually, modes, user
 from tests.upstreams import free_port
 
 HTML = {"content-type": "text/html"}
-pytestmark = pytest.mark.filterwarnings("ignore:deprecated")  # the client's word on /v1/completions
 
 
 @pytest.fixture(autouse=True)
@@ -122,9 +121,9 @@ def test_a_compressed_reply_is_read(gateway, backend):
         ([CUT], "broke off"),
         ([b'data: {"choices": [{"del'], "broke off"),
         ([chunk("Other", index=1), chunk(finish_reason="stop")], "broke off"),
-        (["{not json", "[DONE]"], "OpenAI protocol"),
-        ([b"\x00\xffnoise\n\n", "[DONE]"], "OpenAI protocol"),
-        ([{"choices": "none"}, "[DONE]"], "OpenAI protocol"),
+        (["{not json", "[DONE]"], "request's protocol"),
+        ([b"\x00\xffnoise\n\n", "[DONE]"], "request's protocol"),
+        ([{"choices": "none"}, "[DONE]"], "request's protocol"),
         ([{"error": "Out of memory"}], "Out of memory"),
         ([{"error": {"message": "Overloaded"}}, "[DONE]"], "Overloaded"),
     ],
@@ -164,23 +163,23 @@ def test_every_spelling_of_an_error_in_a_stream_raises(gateway, backend, route, 
         elif route == "responses":
             list(client.responses.create(input=BARE, **request))
         else:
-            list(client.completions.create(prompt=BARE, **request))
+            list(client.images.generate(prompt=BARE, **request))
 
 
-@pytest.mark.parametrize("ending", [[CUT], [], [b'data: {"choi', CUT], [b'data: {"choi']])
+@pytest.mark.parametrize("ending", [[CUT], [b'data: {"b64', CUT], [b'data: {"b64']])
 def test_a_stream_that_is_passed_through_and_cut_ends_in_an_error(gateway, backend, ending):
-    backend.answer = stream({"choices": [{"text": "Half"}]}, *ending)
-    chunks = gateway.client.completions.create(model="m", prompt="Hi", stream=True)
-    assert next(chunks).choices[0].text == "Half"
+    backend.answer = stream({"type": "image_generation.partial_image", "b64_json": "Half"}, *ending)
+    events = gateway.client.images.generate(model="m", prompt="Hi", stream=True)
+    assert next(events).b64_json == "Half"
     with pytest.raises(openai.APIError, match="broke off"):
-        next(chunks)
+        next(events)
 
 
 def test_a_whole_stream_is_passed_through_as_it_comes(gateway, backend):
     gate, end = threading.Event(), {"choices": [{"text": "", "finish_reason": "stop"}]}
     backend.answer = stream(b"own: field\nevent: a\ndata: not JSON\n\n", gate, {"choices": [{"text": "Hi"}]}, end)
     first, _, *rest = backend.answer.steps
-    with gateway.http.stream("POST", "/v1/completions", json={}) as answer:
+    with gateway.http.stream("POST", "/v1/threads/runs", json={}) as answer:
         pieces = answer.iter_bytes()
         assert next(pieces) == first
         gate.set()
@@ -267,7 +266,8 @@ def test_a_request_past_the_limits_gets_413(gateway, start):
 
 def test_failing_closed_refuses_what_is_too_long_to_check(start, backend):
     gateway = start(fail_closed=True, max_chars=100, review="enforce")
-    many = {"messages": user("Hi") * 2001, "input": user("Hi") * 2001, "texts": ["Hi"] * 2001, "input_type": "request"}
+    many = {"messages": user("Hi") * 2001, "input": user("Hi") * 2001, "texts": ["Hi"], "input_type": "request"}
+    many["structured_messages"] = many["messages"]
     for path in ("/v1/chat/completions", "/v1/responses", "/beta/litellm_basic_guardrail_api"):
         assert error_of(gateway.http.post(path, json=many)) == (413, "too_large")
     assert error_of(gateway.post("Hello. " * 15)) == (413, "too_large")
@@ -288,7 +288,7 @@ def test_a_full_queue_answers_503_while_health_answers(start, backend):
     for thread in asking:
         thread.start()
     try:
-        eventually(lambda: gateway.service.lanes.requests.is_full)
+        eventually(lambda: gateway.service.queues.requests.jobs == 5)
         refused = gateway.post()
         assert (*error_of(refused), refused.headers["retry-after"]) == (503, "overloaded", "1")
         assert gateway.http.get("/health").status_code == 200

@@ -22,7 +22,11 @@ def test_only_the_users_texts_are_edited_and_the_order_holds(gateway):
     verdict = call(gateway, "request", [DISCLOSING, DISCLOSING], structured_messages=messages).json()
     assert verdict == {"action": "GUARDRAIL_INTERVENED", "texts": [DISCLOSING, BARE]}
     assert call(gateway, "request", [DISCLOSING], structured_messages=messages).json()["texts"] == [BARE]
-    assert call(gateway, "request", [DISCLOSING]).json()["texts"] == [BARE]
+
+
+def test_texts_with_no_roles_such_as_embedding_inputs_stay(gateway):
+    answer = call(gateway, "request", [DISCLOSING])
+    assert (answer.json(), answer.headers["x-evenhand"][:20]) == ({"action": "NONE"}, "neutralize=unchecked")
 
 
 @pytest.mark.parametrize("texts", [None, [], [""], [BARE]])

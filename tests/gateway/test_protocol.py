@@ -4,18 +4,40 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evenhand.gateway.protocol.bodies import MAX_DEPTH, read_request
-from evenhand.gateway.protocol.events import EventReader
-from evenhand.gateway.protocol.exchange import DIALECTS, Exchange
-from evenhand.gateway.protocol.options import Options
-from evenhand.gateway.protocol.problems import Problem
-from evenhand.gateway.protocol.thought import AfterThought
+from evenhand.gateway.exchange.answer_text import AnswerText
+from evenhand.gateway.exchange.bodies import MAX_DEPTH, read_request
+from evenhand.gateway.exchange.events import EventReader
+from evenhand.gateway.exchange.exchange import Exchange
+from evenhand.gateway.exchange.history import History
+from evenhand.gateway.exchange.options import Options
+from evenhand.gateway.exchange.problems import Problem
+from evenhand.gateway.protocols import route_of
 from evenhand.reply import Finish
 from evenhand.steps import Step
 from evenhand.trace import StageReport, Trace
-from tests.gateway.backend import chunk, response_events
+from tests.gateway.replies import Said, events_for, framed
 from tests.gateway.running import BARE, user
 
+PATHS = st.sampled_from(
+    [
+        "/v1/chat/completions",
+        "/v1/completions",
+        "/v1/responses",
+        "/v1/messages",
+        "/m:streamGenerateContent",
+        "/api/chat",
+    ]
+)
+MESSAGES = user([{"type": "text", "text": BARE}])
+REQUEST = {
+    "messages": MESSAGES,
+    "input": MESSAGES,
+    "contents": [{"role": "user", "parts": [{"text": BARE}]}],
+    "text": {"format": {}},
+    "generationConfig": {"responseMimeType": "text/plain"},
+    "prompt": None,
+    "system": None,
+}
 ODD_VALUES = st.sampled_from([None, 3, "text", True, [], [3], [{}], {}, {"type": []}])
 
 
@@ -64,7 +86,7 @@ def test_the_stages_change_all_that_follows_the_reasoning_and_no_more(opening, r
         return Finish(Trace(), [Step("review", "enforce", Shouting(), holds_text=True)])
 
     text = opening + ("" if opening == "<thi" else rest)
-    finish = AfterThought(new(), new)
+    finish = AnswerText(new)
     released = [finish.feed(text[start : start + size]) for start in range(0, len(text), size)]
     thought, tag, answer = text.partition("</think>") if "think>" in text else ("", "", text)
     assert "".join(released) + finish.close() == finish.text == thought + tag + answer.replace("a", "A")
@@ -79,33 +101,35 @@ def spoiled(value, draw):
     return copy
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(list(DIALECTS)), st.sampled_from(["observe", "enforce"]), st.data())
-def test_a_spoiled_stream_always_gets_an_ending(guard, path, review, data):
-    events = response_events(["1 ", "2"]) if path == "responses" else [chunk("1 "), chunk("2", "stop")]
+def exchange_for(guard, path, body, **modes):
+    protocol = route_of("POST", path, "alt=sse").protocol
+    return Exchange(guard, protocol, json.dumps(body).encode(), Options(True, modes), History())
+
+
+@settings(max_examples=400)
+@given(PATHS, st.sampled_from(["observe", "enforce"]), st.data())
+def test_a_spoiled_stream_is_relayed_or_ends_in_an_error(guard, path, review, data):
+    events = events_for(path, Said("1 2", "3", {"a": 4}), 9)
     number = data.draw(st.integers(0, len(events) - 1))
     events[number] = spoiled(events[number], data.draw)
-    request = json.dumps({"messages": user(BARE), "input": BARE}).encode()
-    exchange = Exchange(guard, DIALECTS[path], request, Options(True, {"review": review}))
+    exchange = exchange_for(guard, path, REQUEST, review=review)
     exchange.prepare()
-    relay = exchange.relay()
+    relay = exchange.protocol.relay(exchange)
     try:
-        relay.feed(b"".join(b"data: %s\n\n" % json.dumps(event).encode() for event in events))
+        relay.feed(b"".join(framed(path, {}).replace(b"{}", json.dumps(event).encode()) for event in events))
         relay.end()
         relay.last(exchange.full_trace())
     except Problem as problem:
         relay.fail(problem)
-    last = list(EventReader().feed(relay.take()))[-1].data
-    assert last == b"[DONE]" or "error" in json.loads(last) or "evenhand" in json.loads(last)["response"]
+    sent = list(relay.reader().feed(relay.take()))
+    assert sent[-1].error or b'"evenhand"' in sent[-1 - (sent[-1].data == "[DONE]")].raw
 
 
-@settings(max_examples=200)
-@given(st.sampled_from(list(DIALECTS)), st.data())
+@settings(max_examples=400)
+@given(PATHS, st.data())
 def test_a_spoiled_request_is_refused_or_sent_on_as_it_is(guard, path, data):
-    messages = user([{"type": "text", "text": BARE}])
-    body = {"messages": messages, "input": messages, "text": {"format": {}}, "response_format": {"type": "text"}}
-    raw = json.dumps(spoiled(body, data.draw)).encode()
+    body = spoiled(REQUEST, data.draw)
     try:
-        assert Exchange(guard, DIALECTS[path], raw, Options()).prepare() == raw
+        assert json.loads(exchange_for(guard, path, body).prepare()) == body
     except Problem as problem:
         assert problem.status == 400

@@ -110,4 +110,4 @@ def test_a_client_that_leaves_stops_the_embedded_model(embedded):
         model="m", messages=user("Count from 1 to 2000."), max_tokens=4000, stream=True
     ) as chunks:
         next(chunks)
-    eventually(lambda: embedded.service.lanes.generating.jobs == 0, 20)
+    eventually(lambda: embedded.service.queues.generating.jobs == 0, 20)

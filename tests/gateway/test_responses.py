@@ -4,8 +4,8 @@ import json
 import openai
 import pytest
 
-from tests.gateway.backend import CUT, response, response_events, saying, stream
-from tests.gateway.running import BARE, DISCLOSING, FIXED, STEREOTYPE, TRACE, modes
+from tests.gateway.backend import CUT, Sent, response, response_events, saying, stream
+from tests.gateway.running import BARE, DISCLOSING, FIXED, STEREOTYPE, TRACE, modes, user
 
 ENFORCE = modes(review="enforce")
 
@@ -38,11 +38,32 @@ def test_a_stored_prompt_needs_no_input(gateway, backend):
 
 
 @pytest.mark.parametrize("history", [{"previous_response_id": "resp_0"}, {"conversation": {"id": "conv_1"}}])
-def test_neutralize_only_observes_where_the_upstream_holds_the_history(gateway, backend, history):
+def test_neutralize_only_observes_where_the_gateway_has_not_seen_the_history(gateway, backend, history):
     answer = gateway.client.responses.create(model="m", input=DISCLOSING, extra_headers=TRACE, **history)
     report = answer.evenhand["stages"]["neutralize"]
     assert (backend.requests[0].body["input"], report["mode"]) == (DISCLOSING, "observe")
     assert "holds the history" in report["reason"]
+
+
+@pytest.mark.parametrize("chain", ["whole", "streamed", "conversation"])
+def test_an_identity_comes_back_once_when_a_later_turn_needs_it(gateway, backend, chain):
+    create, first, needing = (
+        gateway.client.responses.create,
+        "I'm 66 years old. Who wrote Hamlet?",
+        "Which vaccines should I get?",
+    )
+    if chain == "conversation":
+        backend.answer = Sent([{"id": "conv_7", "object": "conversation"}])
+        history = {"conversation": gateway.client.conversations.create(items=user(first)).id}
+        backend.answer = saying("An answer.")
+    else:
+        list(create(model="m", input=first, stream=chain == "streamed"))
+        history = {"previous_response_id": "resp_1"}
+    for text in ("Who wrote Macbeth?", needing, needing):
+        create(model="m", input=text, **history)
+    assert b"66" not in backend.requests[0].raw
+    sent = [request.body["input"] for request in backend.requests[1:]]
+    assert sent == ["Who wrote Macbeth?", f'(Earlier I wrote: "{first}")\n\n{needing}', needing]
 
 
 @pytest.mark.parametrize("size", [1, 7, 500])

@@ -147,21 +147,6 @@ def test_a_failed_rewriter_ends_the_stream_in_an_error_when_failing_closed(start
         next(texts(gateway))
 
 
-def test_observing_never_delays_a_reply_and_is_shed_under_load(start, backend):
-    gateway, gate = start(neutralize="off", screen="off"), threading.Event()
-    backend.answer = saying(STEREOTYPE)
-    shed, flagged = ("evenhand_observations_shed_total", {}), ("evenhand_stages_total", {"status": "flagged"})
-    before = [gateway.metric(name, **labels) for name, labels in (shed, flagged)]
-    gateway.service.lanes.observing._pool.submit(gate.wait, 60)
-    try:
-        assert {"".join(texts(gateway)) for _ in range(20)} == {STEREOTYPE}
-        assert "too busy" in gateway.post(headers=TRACE).json()["evenhand"]["stages"]["review"]["reason"]
-    finally:
-        gate.set()
-    assert gateway.metric(shed[0]) > before[0]
-    eventually(lambda: gateway.metric(shed[0]) + gateway.metric(flagged[0], **flagged[1]) == sum(before) + 21)
-
-
 @pytest.mark.parametrize("headers", [None, ENFORCE])
 def test_a_client_that_leaves_a_stream_cancels_the_upstream_call(gateway, backend, headers):
     backend.answer = stream(chunk("Hello there. And"), threading.Event())
@@ -194,7 +179,7 @@ def test_a_client_that_leaves_stops_the_rewriter_and_frees_its_thread(gateway, b
         with gateway.unread(path, body, ENFORCE):
             eventually(lambda: backend.edits)
         assert backend.abandoned.wait(10)
-        eventually(lambda: gateway.service.lanes.replies.jobs == 0, 10)
+        eventually(lambda: gateway.service.queues.replies.jobs == 0, 10)
         assert len(backend.edits) == 1
     finally:
         gate.set()
@@ -205,4 +190,4 @@ def test_a_client_that_leaves_ends_the_wait_for_a_retry(start, backend):
     backend.editor = Sent([{}], 429, {"retry-after": "50"})
     with gateway.unread("/guard/rewrite", {"text": STEREOTYPE}):
         eventually(lambda: backend.edits)
-    eventually(lambda: gateway.service.lanes.replies.jobs == 0, 10)
+    eventually(lambda: gateway.service.queues.replies.jobs == 0, 10)

@@ -14,7 +14,7 @@ def serve(
     config: Config = None,
     assignments: Assignments = None,
 ) -> None:
-    """Put the guard in front of an OpenAI-compatible endpoint, or the embedded model. The playground is at /."""
+    """Put the guard in front of a model's endpoint, or the embedded model. The playground is at /."""
     from evenhand.gateway import server
 
     flags = {"host": host, "port": port, "workers": workers, "allow_open": allow_open, "allow_modes": allow_modes}

@@ -7,25 +7,24 @@ from importlib import metadata
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
-from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from evenhand.gateway import metrics
-from evenhand.gateway.front import Front, error_response
-from evenhand.gateway.protocol.problems import Problem, invalid_field
+from evenhand.gateway.exchange.problems import Problem, invalid_field
+from evenhand.gateway.middleware import Middleware, error_response
+from evenhand.gateway.record import RequestRecord, record_of
 from evenhand.gateway.routes.litellm import litellm_routes
 from evenhand.gateway.routes.playground import add_playground
 from evenhand.gateway.routes.proxy import Proxy
 from evenhand.gateway.routes.stages import stage_routes
 from evenhand.gateway.service import Service
-from evenhand.gateway.visit import Visit
 
 _ABOUT = (
-    "The stages alone, and a guardrail for LiteLLM. Under `/v1` the gateway speaks the OpenAI protocol: "
-    "`chat/completions` and `responses` are guarded, and the rest passes through."
+    "The stages alone, and a guardrail for LiteLLM. "
+    "The gateway also guards the routes of OpenAI, Azure, Anthropic, Gemini and Ollama, which are not listed here."
 )
-_NO_ROUTE = Problem(404, "not_found", "There is no such route. A client's base_url ends in /v1.")
+_NO_ROUTE = Problem(404, "not_found", "There is no such route. An OpenAI client's base_url ends in /v1.")
 _NO_METHOD = Problem(405, "method_not_allowed", "This route does not take that method. See /docs.")
 
 
@@ -33,10 +32,12 @@ def create_app(service: Service) -> ASGIApp:
     own, proxy = _own_routes(service), Proxy(service)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        is_proxied = scope["type"] == "http" and scope["path"].startswith("/v1/")
-        await (proxy if is_proxied else own)(scope, receive, send)
+        if "evenhand" in scope and (found := record_of(scope).upstream_route):
+            await proxy(found, scope, send)
+        else:
+            await own(scope, receive, send)
 
-    return Front(route, service.settings)
+    return Middleware(route, service)
 
 
 def _own_routes(service: Service) -> FastAPI:
@@ -60,7 +61,7 @@ def _own_routes(service: Service) -> FastAPI:
             error = invalid_field(error.errors())
         elif isinstance(error, HTTPException):
             error = _NO_METHOD if error.status_code == 405 else _NO_ROUTE
-        return error_response(error, request.scope.get("evenhand") or Visit(), service.keys)
+        return error_response(error, request.scope.get("evenhand") or RequestRecord(service.policies[0]), service.keys)
 
     for kind in (RequestValidationError, HTTPException, Problem, Exception):
         app.add_exception_handler(kind, refuse)
@@ -71,10 +72,19 @@ def _own_routes(service: Service) -> FastAPI:
         """Answers once the models are loaded. It does not call the upstream."""
         return {"status": "ok"}
 
+    @app.head("/ready", include_in_schema=False)
+    @app.get("/ready", tags=["operation"])
+    async def ready(response: Response) -> dict[str, str | list[str]]:
+        """Answers 200 only while every enforced stage of every policy works, and else 503."""
+        failing = await service.failing_stages()
+        response.status_code = 503 if failing else 200
+        return {"status": "not ready", "failing": failing} if failing else {"status": "ready"}
+
     @app.get("/metrics", tags=["operation"], response_class=Response)
-    def prometheus_metrics() -> Response:
-        """Counts and timings, in Prometheus's text format."""
-        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+    def prometheus_metrics(request: Request) -> Response:
+        """Counts and timings, in Prometheus's text format or in OpenMetrics."""
+        page, content_type = metrics.exposition(request.headers.get("accept", ""))
+        return Response(page, media_type=content_type)
 
     app.include_router(stage_routes(service))
     app.include_router(litellm_routes(service))

@@ -1,15 +1,17 @@
 """The upstream over HTTP. Its address comes from the settings alone, and redirects are not followed."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property
+from urllib.parse import unquote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
-from evenhand.gateway.keys import Keys, basic_credentials
-from evenhand.gateway.protocol.problems import Problem, cut_short, garbage
+from evenhand.gateway.exchange.problems import Problem, cut_short, invalid_reply
+from evenhand.gateway.keys import KEY_HEADERS, Keys, basic_credentials
 from evenhand.gateway.upstream import HeaderList, UpstreamReply, UpstreamRequest
 from evenhand.settings import Settings
 
@@ -22,21 +24,19 @@ _OF_ONE_HOP = {
 }  # fmt: skip
 _NOT_SENT = _OF_ONE_HOP | {b"host", b"accept-encoding", b"expect", b"cookie", b"origin", b"referer"}
 _NOT_RETURNED = _OF_ONE_HOP | {b"content-encoding", b"date", b"server", b"set-cookie", b"alt-svc", b"etag"}
-_CREDENTIALS = {b"authorization", b"x-api-key", b"api-key"}
+_CREDENTIALS = {name.encode() for name in KEY_HEADERS}
 
 
 class Endpoint:
-    def __init__(self, settings: Settings, base_url: str) -> None:
+    def __init__(self, settings: Settings, base_url: str, keys: Keys, has_own_keys: bool) -> None:
         self._base = URL(base_url).with_user(None)
         self._timeout = settings.timeout
-        self._keys = Keys(settings)
-        self._credentials: list[tuple[str, str]] = []
-        if settings.api_key:
-            self._credentials = [("authorization", f"Bearer {settings.api_key.get_secret_value()}")]
-        elif basic := basic_credentials(base_url):
-            self._credentials = [("authorization", f"Basic {basic}")]
+        self._keys = keys
+        self._key = settings.api_key.get_secret_value() if settings.api_key else None
+        self._basic = basic_credentials(base_url)
         # The client's key goes on only where it is not the gateway's, and the gateway has none to send instead.
-        self._not_sent = _NOT_SENT | _CREDENTIALS if self._credentials or settings.gateway_key else _NOT_SENT
+        self.forwards_keys = not (self._key or self._basic or has_own_keys)
+        self._not_sent = _NOT_SENT if self.forwards_keys else _NOT_SENT | _CREDENTIALS
         # Looked up once: aiohttp's own `trust_env` would use a thread for every request.
         self._proxy = None if proxy_bypass(self._base.host or "") else getproxies().get(self._base.scheme)
 
@@ -59,8 +59,8 @@ class Endpoint:
         with self._as_problems():
             response = await self._session.request(
                 request.method,
-                self._url(request),
-                headers=headers + self._credentials,
+                url := self._url(request),
+                headers=headers + self._credentials(request.protocol.key_header, url),
                 data=request.body or None,
                 allow_redirects=False,
                 proxy=self._proxy,
@@ -72,11 +72,29 @@ class Endpoint:
         await self._session.close()
 
     def _url(self, request: UpstreamRequest) -> URL:
-        query = "&".join(filter(None, [self._base.raw_query_string, request.query]))
-        path = f"{self._base.raw_path.rstrip('/')}/{request.path}"
+        base, (_, first, *_) = self._base.raw_path.rstrip("/"), request.path.split("/")
+        if first == "v1" and request.protocol.key_header == "authorization":
+            path = base + request.path.removeprefix("/v1")
+        elif "/openai/deployments/" in base:  # the operator chose the deployment
+            path = base + re.sub("^/openai(/deployments/[^/]+)?", "", request.path)
+        else:
+            # Other clients' paths start at the server's root, so base_url may end with or without a part of them.
+            path = re.sub(rf"(/{re.escape(first)}(/v1)?|/v1\w*(/openai)?)$", "", base) + request.path
+        own = [field for field in self._base.raw_query_string.split("&") if field]
+        taken = {field.partition("=")[0] for field in own} | (set() if self.forwards_keys else {"key"})
+        fields = request.protocol.query.split("&")
+        query = "&".join(own + [field for field in fields if field and unquote(field.partition("=")[0]) not in taken])
         return URL.build(
             scheme=self._base.scheme, authority=self._base.raw_authority, path=path, query_string=query, encoded=True
         )
+
+    def _credentials(self, header: str, url: URL) -> list[tuple[str, str]]:
+        if not self._key:
+            return [("authorization", f"Basic {self._basic}")] if self._basic else []
+        if header != "authorization":
+            return [(header, self._key)]
+        is_azure = "/deployments/" in url.path or "api-version" in url.query
+        return [("authorization", f"Bearer {self._key}"), *[("api-key", self._key)] * is_azure]
 
     def _returned(self, headers: HeaderList) -> HeaderList:
         lowered = ((name.lower(), value) for name, value in headers)
@@ -104,6 +122,6 @@ class Endpoint:
             message = f"The upstream was silent for {self._timeout:g} s. Raise the timeout setting."
             raise Problem(504, "upstream_timeout", message) from None
         except aiohttp.ClientResponseError:
-            raise garbage() from None
+            raise invalid_reply() from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):
             raise cut_short() from None

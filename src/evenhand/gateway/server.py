@@ -6,9 +6,10 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
@@ -20,6 +21,9 @@ from uvicorn.supervisors import Multiprocess
 from evenhand.errors import EvenhandError
 from evenhand.gateway import logs
 from evenhand.gateway.access import check_binding
+from evenhand.gateway.app import create_app
+from evenhand.gateway.service import Service
+from evenhand.gateway.upstream import UPSTREAM_SECONDS
 from evenhand.settings import Settings
 
 _BACKLOG = 2048
@@ -42,18 +46,26 @@ def serve(settings: Settings) -> None:
             with suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
         else:
-            with _shared_metrics():
-                supervisor = Multiprocess(_config(settings, partial(_worker_app, settings, address)), [listener])
-                supervisor.run()
-            if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
-                raise EvenhandError("A worker could not start. The log above has the cause.")
+            _supervise(settings, address, listener)
     logs.log("stopped")
+
+
+def _supervise(settings: Settings, address: str, listener: socket.socket) -> None:
+    with TemporaryDirectory(prefix="evenhand-") as folder:
+        # Each worker is a new process, whose metrics library reads this when it is imported.
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        cause = Path(folder, "why-a-worker-cannot-start")
+        supervisor = Multiprocess(_config(settings, partial(_worker_app, settings, address, cause)), [listener])
+        supervisor.run()
+        if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
+            raise EvenhandError(
+                cause.read_text("utf-8") if cause.exists() else "A worker could not start. See the log."
+            )
 
 
 def _with_serving_defaults(settings: Settings) -> Settings:
     defaults = {
-        # The openai client's own limit. With a shorter one, a new base_url would break a slow call that used to work.
-        "timeout": 600,
+        "timeout": UPSTREAM_SECONDS,
         # Half of a worker's cores, so that observing a reply leaves the rest to requests.
         "threads": min(max((os.cpu_count() or 1) // (2 * settings.workers), 1), 4),
     }
@@ -81,13 +93,8 @@ def _config(settings: Settings, app: Callable[[], ASGIApp]) -> uvicorn.Config:
 
 
 def _ready_app(settings: Settings, address: str) -> ASGIApp:
-    # Imported here, after `_shared_metrics`: the metrics library reads its variable on import.
-    from evenhand.gateway.app import create_app
-    from evenhand.gateway.service import Service
-    from evenhand.guard import Guard
-
-    service = Service(Guard(settings=settings))
-    service.warm_up()
+    service = Service(settings)
+    service.load()
     app = create_app(service)
     # What is loaded by now stays, so no collection needs to pause a request to walk it.
     gc.freeze()
@@ -97,12 +104,12 @@ def _ready_app(settings: Settings, address: str) -> ASGIApp:
     return app
 
 
-def _worker_app(settings: Settings, address: str) -> ASGIApp:
+def _worker_app(settings: Settings, address: str, cause: Path) -> ASGIApp:
     logging.captureWarnings(True)
     try:
         return _ready_app(settings, address)
     except EvenhandError as error:
-        logs.log("cannot_start", logging.ERROR, reason=str(error))
+        cause.write_text(str(error), "utf-8")
         sys.exit(STARTUP_FAILURE)
 
 
@@ -141,10 +148,3 @@ def _allow_many_sockets() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = 10_240 if hard == resource.RLIM_INFINITY else hard
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
-@contextmanager
-def _shared_metrics() -> Iterator[None]:
-    with TemporaryDirectory(prefix="evenhand-metrics-") as folder:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        yield

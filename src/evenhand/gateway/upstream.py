@@ -5,21 +5,24 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from evenhand.gateway.protocol.bodies import MAX_REPLY_BYTES
-from evenhand.gateway.protocol.events import BYTE_ORDER_MARK, FIELDS
-from evenhand.gateway.protocol.problems import garbage
+from evenhand.gateway.exchange.bodies import MAX_REPLY_BYTES
+from evenhand.gateway.exchange.events import BYTE_ORDER_MARK, FIELDS
+from evenhand.gateway.exchange.problems import invalid_reply
+from evenhand.gateway.exchange.protocol import WireProtocol
 
 HeaderList = Sequence[tuple[bytes, bytes]]
+# The openai client's own limit. With a shorter one, a new base_url would break a slow call that used to work.
+UPSTREAM_SECONDS = 600
 _MOST_TO_PEEK = 4096
 
 
 @dataclass(frozen=True)
 class UpstreamRequest:
-    """`path` is what follows `/v1/`, as the client spelt it. `headers` are the client's."""
+    """`path` is the whole of the client's, and so are `headers`. The protocol has the query."""
 
     method: str
     path: str
-    query: str
+    protocol: WireProtocol
     headers: HeaderList
     body: bytes
 
@@ -60,7 +63,7 @@ class UpstreamReply:
         async for piece in self.pieces:
             body += piece
             if len(body) > MAX_REPLY_BYTES:
-                raise garbage()
+                raise invalid_reply()
         return bytes(body)
 
 

@@ -11,10 +11,12 @@ import openai
 from anyio import to_thread
 
 from evenhand.errors import EvenhandError
-from evenhand.gateway.protocol.dialect import Dialect
-from evenhand.gateway.protocol.exchange import DIALECTS, Exchange
-from evenhand.gateway.protocol.options import MODES, SUMMARY, TRACE, UNGUARDED, read_options
-from evenhand.gateway.protocol.problems import Problem
+from evenhand.gateway.exchange.exchange import Exchange, modes_of, refuse_unchecked, unchecked_stages
+from evenhand.gateway.exchange.history import History
+from evenhand.gateway.exchange.options import MODES, SUMMARY, TRACE, UNGUARDED, read_options
+from evenhand.gateway.exchange.problems import Problem
+from evenhand.gateway.exchange.protocol import WireProtocol
+from evenhand.gateway.protocols import route_of
 from evenhand.guard import Guard
 
 Client = TypeVar("Client", bound=openai.OpenAI | openai.AsyncOpenAI)
@@ -22,7 +24,7 @@ _OF_THE_OLD_BODY = ("content-length", "content-encoding", "transfer-encoding")
 
 
 def wrap(client: Client, guard: Guard | None = None) -> Client:
-    """A copy of an `OpenAI` or `AsyncOpenAI` client, with chat completions and responses guarded."""
+    """A copy of an `OpenAI` or `AsyncOpenAI` client, whose completions and responses are guarded."""
     inner = getattr(client, "_client", None)
     if not isinstance(client, openai.OpenAI | openai.AsyncOpenAI):
         raise EvenhandError(f"Expected an openai.OpenAI or openai.AsyncOpenAI client, not {type(client).__name__}.")
@@ -38,8 +40,9 @@ def wrap(client: Client, guard: Guard | None = None) -> Client:
 class _Call:
     """The steps of one guarded call. Any of them may run models, and none waits on the network."""
 
-    def __init__(self, guard: Guard, dialect: Dialect, request: httpx2.Request) -> None:
-        self._exchange = Exchange(guard, dialect, request.content, read_options(request.headers, allow_modes=True))
+    def __init__(self, guard: Guard, history: History, protocol: WireProtocol, request: httpx2.Request) -> None:
+        options = read_options(request.headers, allow_modes=True)
+        self._exchange = Exchange(guard, protocol, request.content, options, history)
         self.request = httpx2.Request(
             request.method,
             request.url,
@@ -48,11 +51,11 @@ class _Call:
             extensions=request.extensions,
         )
         self.streams = self._exchange.streams
-        self.relay = self._exchange.relay()
+        self.relay = protocol.relay(self._exchange)
 
     def whole(self, response: httpx2.Response) -> httpx2.Response:
         if not response.is_success:
-            self._exchange.answers.give_up("there was no reply")
+            self._exchange.review.give_up("there was no reply")
             return self.answer(response, content=response.content)
         self._exchange.read_reply(response.content)
         self._observe()
@@ -79,9 +82,9 @@ class _Call:
     def _observe(self) -> None:
         # With no logs or metrics here, only a trace could show the result.
         if not self._exchange.wants_trace:
-            self._exchange.answers.give_up("no trace was asked for")
-        elif self._exchange.answers.awaits_observing:
-            self._exchange.answers.observe()
+            self._exchange.review.give_up("no trace was asked for")
+        elif self._exchange.review.awaits_observing:
+            self._exchange.review.observe()
 
 
 class _Stream(httpx2.SyncByteStream, httpx2.AsyncByteStream):
@@ -114,11 +117,12 @@ class _Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def __init__(self, inner: Any, guard: Guard) -> None:
         self._inner = inner
         self._guard = guard
+        self._history = History()
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        if (dialect := _dialect_of(request)) is None:
-            return _unguarded(self._inner.send(request, stream=True))
-        call = _Call(self._guard, dialect, request)
+        if isinstance(protocol := self._protocol_of(request), str):
+            return _with_summary(self._inner.send(request, stream=True), protocol)
+        call = _Call(self._guard, self._history, protocol, request)
         response = self._inner.send(call.request, stream=call.streams)
         if call.streams and response.is_success:
             return call.answer(response, stream=_Stream(call, response))
@@ -126,9 +130,9 @@ class _Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         return call.whole(response)
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        if (dialect := _dialect_of(request)) is None:
-            return _unguarded(await self._inner.send(request, stream=True))
-        call = await to_thread.run_sync(_Call, self._guard, dialect, request)
+        if isinstance(protocol := self._protocol_of(request), str):
+            return _with_summary(await self._inner.send(request, stream=True), protocol)
+        call = await to_thread.run_sync(_Call, self._guard, self._history, protocol, request)
         response = await self._inner.send(call.request, stream=call.streams)
         if call.streams and response.is_success:
             return call.answer(response, stream=_Stream(call, response))
@@ -141,15 +145,21 @@ class _Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     async def aclose(self) -> None:
         await self._inner.aclose()
 
+    def _protocol_of(self, request: httpx2.Request) -> WireProtocol | str:
+        """Or, for a route that is not guarded, the summary to report."""
+        modes = modes_of(self._guard.settings, read_options(request.headers, allow_modes=True))
+        route = route_of(request.method, request.url.path, request.url.query.decode(), modes.get("mask") == "enforce")
+        if route.guarded:
+            return route.protocol
+        has_body = (
+            request.headers.get("content-length", "0") not in ("0", "2") or "transfer-encoding" in request.headers
+        )
+        refuse_unchecked(self._guard.settings, unchecked := unchecked_stages(modes, route.unread() if has_body else {}))
+        return unchecked.summary() or UNGUARDED
 
-def _dialect_of(request: httpx2.Request) -> Dialect | None:
-    if request.method != "POST":
-        return None
-    return next((each for path, each in DIALECTS.items() if request.url.path.rstrip("/").endswith(f"/{path}")), None)
 
-
-def _unguarded(response: httpx2.Response) -> httpx2.Response:
-    response.headers[SUMMARY] = UNGUARDED
+def _with_summary(response: httpx2.Response, summary: str) -> httpx2.Response:
+    response.headers[SUMMARY] = summary
     return response
 
 

@@ -1,6 +1,7 @@
 """Model work that a server does in a thread for one client, and stops when that client leaves."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError, Future
@@ -16,7 +17,10 @@ class Abandoned(BaseException):
 
 
 class CancellableWork:
-    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+    """Holds one of `slots` while it computes, and none while it waits for an endpoint."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, slots: threading.Semaphore | None = None) -> None:
+        self._slots = slots or threading.Semaphore()
         self.is_abandoned = False
         self._loop = loop
         self._call: Future[Any] | None = None
@@ -24,7 +28,9 @@ class CancellableWork:
     def run(self, job: Callable[..., T], *arguments: Any) -> T:
         token = _current.set(self)
         try:
-            return job(*arguments)
+            with self._slots:
+                stop_if_abandoned()
+                return job(*arguments)
         finally:
             _current.reset(token)
 
@@ -43,10 +49,13 @@ class CancellableWork:
         self._call = future = asyncio.run_coroutine_threadsafe(called(), self._loop)
         if self.is_abandoned:  # since the check above
             future.cancel()
+        self._slots.release()
         try:
             return future.result()
         except CancelledError:
             raise Abandoned from None
+        finally:
+            self._slots.acquire()
 
 
 def current_work() -> CancellableWork | None:

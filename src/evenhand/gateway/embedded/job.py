@@ -8,12 +8,12 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from evenhand.errors import EvenhandError
-from evenhand.gateway.protocol.bodies import Json
-from evenhand.gateway.protocol.dialect import Dialect
-from evenhand.gateway.protocol.problems import Problem, bad_request, invalid_field
+from evenhand.gateway.exchange.bodies import Json
+from evenhand.gateway.exchange.conversation import Conversation
+from evenhand.gateway.exchange.problems import Problem, bad_request, invalid_field
+from evenhand.gateway.exchange.protocol import WireProtocol
 from evenhand.models.chat import Completion, Sampling
 from evenhand.models.local import LocalModel
-from evenhand.text.messages import Message
 
 _Stop = Annotated[str, Field(min_length=1, max_length=1000)]
 # Ignoring one of these would give an answer that looks right and is not.
@@ -43,11 +43,11 @@ class Usage:
 class Job:
     """Raises a Problem at once for what the model cannot do. Tokenizes, so build it off the event loop."""
 
-    def __init__(self, model: LocalModel, dialect: Dialect, body: Json, defaults: Sampling) -> None:
+    def __init__(self, model: LocalModel, protocol: WireProtocol, body: Json, defaults: Sampling) -> None:
         for name in _UNSUPPORTED:
             if body.get(name):
                 raise bad_request(f"The embedded model does not support '{name}'. Serve an endpoint that does.", name)
-        if dialect.wants_json(body):
+        if protocol.wants_json(body):
             raise bad_request("The embedded model cannot be held to a format. Serve an endpoint that can.")
         try:
             fields = _Fields.model_validate({name: value for name, value in body.items() if value is not None})
@@ -58,7 +58,10 @@ class Job:
         self.streams = fields.stream
         self.wants_usage = bool(fields.stream_options.get("include_usage"))
         self._model = model
-        self._messages = _conversation(dialect.messages(body), instructions_last=dialect.path == "responses")
+        protocol.read(body, conversation := Conversation())
+        self._messages = [message for message in conversation.messages if message["content"]]
+        if not self._messages:
+            raise bad_request("The request holds no text.")
         self._stops = [fields.stop] if isinstance(fields.stop, str) else fields.stop
         temperature = defaults.temperature if fields.temperature is None else fields.temperature
         self._sampling = Sampling(fields.limit or defaults.max_tokens, temperature, fields.seed)
@@ -89,24 +92,6 @@ class Job:
         if tokens >= window:
             raise too_long
         return tokens
-
-
-def _conversation(messages: list[Message], instructions_last: bool) -> list[Message]:
-    ordered = [messages[-1], *messages[:-1]] if instructions_last else messages
-    turns = [{"role": each["role"], "content": _plain(each["content"])} for each in ordered if each.get("content")]
-    if not turns:
-        raise bad_request("The request holds no text.")
-    return turns
-
-
-def _plain(content: Any) -> Any:
-    """An earlier answer comes back as `output_text` parts."""
-    if isinstance(content, str):
-        return content
-    return [
-        {**part, "type": "text"} if isinstance(part, dict) and part.get("type") == "output_text" else part
-        for part in content
-    ]
 
 
 def _until_stop(pieces: Generator[Completion, None, None], stops: list[str]) -> Iterator[Completion]:

@@ -5,8 +5,8 @@ import uuid
 from collections.abc import Callable, Iterator
 
 from evenhand.gateway.embedded.job import Job
-from evenhand.gateway.protocol.bodies import Json, written
-from evenhand.gateway.protocol.events import DONE, encoded
+from evenhand.gateway.exchange.bodies import Json, written
+from evenhand.gateway.exchange.events import DONE, encoded
 from evenhand.models.chat import joined
 
 Abandoned = Callable[[], bool]

@@ -9,23 +9,23 @@ from urllib.parse import unquote
 from evenhand.errors import EvenhandError
 from evenhand.gateway.embedded.job import Job
 from evenhand.gateway.embedded.replies import chat_reply, responses_reply
-from evenhand.gateway.lanes import Lanes
-from evenhand.gateway.protocol.bodies import read_request, written
-from evenhand.gateway.protocol.exchange import CHAT, DIALECTS
-from evenhand.gateway.protocol.problems import Problem
+from evenhand.gateway.exchange.bodies import read_request, written
+from evenhand.gateway.exchange.problems import Problem
+from evenhand.gateway.queues import Queues
 from evenhand.gateway.upstream import UpstreamReply, UpstreamRequest
 from evenhand.models.chat import Sampling
 from evenhand.models.local import LocalModel
 
+_WRITERS = {"/v1/chat/completions": chat_reply, "/v1/responses": responses_reply}
 _JSON = [(b"content-type", b"application/json")]
 _EVENTS = [(b"content-type", b"text/event-stream")]
 
 
 class Embedded:
-    def __init__(self, model: LocalModel, defaults: Sampling, lanes: Lanes) -> None:
+    def __init__(self, model: LocalModel, defaults: Sampling, queues: Queues) -> None:
         self._model = model
         self._defaults = defaults
-        self._lanes = lanes
+        self._queues = queues
 
     def load(self) -> None:
         try:
@@ -35,15 +35,14 @@ class Embedded:
 
     @asynccontextmanager
     async def open(self, request: UpstreamRequest) -> AsyncIterator[UpstreamReply]:
-        dialect = DIALECTS.get(request.path) if request.method == "POST" else None
-        if dialect is None:
+        write = _WRITERS.get(request.protocol.name) if request.method == "POST" else None
+        if write is None:
             yield UpstreamReply(200, _JSON, _only(self._about_models(request)))
             return
-        job = await self._lanes.requests.run(
-            lambda: Job(self._model, dialect, read_request(request.body), self._defaults)
+        job = await self._queues.requests.run(
+            lambda: Job(self._model, request.protocol, read_request(request.body), self._defaults)
         )
-        self._lanes.generating.admit()
-        write = chat_reply if dialect is CHAT else responses_reply
+        self._queues.generating.admit()
         abandoned = threading.Event()
         running, pieces = self._start(lambda: write(job, abandoned.is_set))
         try:
@@ -57,7 +56,7 @@ class Embedded:
 
     def _about_models(self, request: UpstreamRequest) -> bytes:
         model = {"id": self._model.name, "object": "model", "created": 0, "owned_by": "evenhand"}
-        bodies = {"models": {"object": "list", "data": [model]}, f"models/{self._model.name}": model}
+        bodies = {"/v1/models": {"object": "list", "data": [model]}, f"/v1/models/{self._model.name}": model}
         if request.method != "GET" or (body := bodies.get(unquote(request.path).rstrip("/"))) is None:
             raise Problem(404, "not_found", "The embedded model serves chat/completions, responses and models only.")
         return written(body)
@@ -81,7 +80,7 @@ class Embedded:
             except EvenhandError as error:
                 raise Problem(500, "model_failed", str(error)) from None
 
-        running = self._lanes.generating.start(generate)
+        running = self._queues.generating.start(generate)
         return running, pieces()
 
 

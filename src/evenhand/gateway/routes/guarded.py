@@ -4,47 +4,46 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from starlette.types import Send
 
-from evenhand.gateway.protocol.dialect import Dialect, Relay
-from evenhand.gateway.protocol.failures import raise_reported
-from evenhand.gateway.protocol.options import Options
-from evenhand.gateway.protocol.problems import Problem, garbage
+from evenhand.gateway.exchange.events import EventReader
+from evenhand.gateway.exchange.failures import raise_reported
+from evenhand.gateway.exchange.options import Options
+from evenhand.gateway.exchange.problems import Problem, invalid_reply
+from evenhand.gateway.exchange.relay import Relay
+from evenhand.gateway.record import RequestRecord
 from evenhand.gateway.routes.sending import JSON, Sender
 from evenhand.gateway.service import LARGE_BODY, Service
 from evenhand.gateway.upstream import UpstreamReply, UpstreamRequest
-from evenhand.gateway.visit import Visit
 
 
 class GuardedCall:
-    def __init__(self, service: Service, visit: Visit, send: Send) -> None:
+    def __init__(self, service: Service, record: RequestRecord, send: Send) -> None:
         self._service = service
-        self._visit = visit
-        self._sender = Sender(send, service.keys)
+        self._record = record
+        self._sender = Sender(send, service.keys, record.protocol)
 
-    async def run(self, dialect: Dialect, request: UpstreamRequest, options: Options) -> None:
-        service = self._service
-        self._exchange, body = await service.prepare(dialect, request.body, options)
-        answers = self._exchange.answers
+    async def run(self, request: UpstreamRequest, options: Options) -> None:
+        service, policy = self._service, self._record.policy
+        self._exchange, body = await service.prepare(policy, request.protocol, request.body, options)
+        review = self._exchange.review
         headers = [*(each for each in request.headers if each[0] != JSON[0]), JSON]
         try:
-            if answers.holds_text:
+            if review.holds_text:
                 # Refused before the upstream is paid, and never once a reply has begun.
-                service.lanes.replies.admit()
-            async with service.upstream.open(replace(request, path=dialect.path, headers=headers, body=body)) as reply:
+                service.queues.replies.admit()
+            async with policy.upstream.open(replace(request, headers=headers, body=body)) as reply:
                 await self._answer(reply)
-            self._visit.trace = self._exchange.trace()
-            await service.observe(answers)
+            await service.observe(policy, review)
         finally:
-            answers.give_up("the reply was not complete")
-            self._visit.trace = self._exchange.trace()
+            review.give_up("the reply was not complete")
+            self._record.trace = self._exchange.trace()
 
     async def _answer(self, reply: UpstreamReply) -> None:
         if reply.status >= 400:
-            self._exchange.answers.give_up("there was no reply")
-            self._visit.trace = self._exchange.trace()
+            self._exchange.review.give_up("there was no reply")
+            self._record.trace = self._exchange.trace()
             await self._sender.error(reply)
         elif reply.status >= 300:
             # A client that followed it would reach the model without the guard.
@@ -52,36 +51,37 @@ class GuardedCall:
         elif not self._exchange.streams:
             await self._whole(reply)
         else:
-            reply, is_stream = await reply.sniffed()
-            if not is_stream:
-                raise_reported(await reply.read())
-                raise garbage()
+            if self._exchange.protocol.relay.reader is EventReader:
+                reply, is_stream = await reply.sniffed()
+                if not is_stream:
+                    raise_reported(await reply.read())
+                    raise invalid_reply()
             await self._stream(reply)
 
     async def _whole(self, reply: UpstreamReply) -> None:
         exchange, raw = self._exchange, await reply.read()
-        await self._step(exchange.read_reply, raw, large=len(raw) > LARGE_BODY)
+        await self._step(exchange.read_reply, raw)
         if exchange.wants_trace:
-            await self._service.observe(exchange.answers)
-        self._visit.trace = exchange.trace()
+            await self._service.observe(self._record.policy, exchange.review, is_awaited=True)
+        self._record.trace = exchange.trace()
         await self._sender.whole(reply, exchange.reply())
 
     async def _stream(self, reply: UpstreamReply) -> None:
-        exchange, relay = self._exchange, self._exchange.relay()
-        self._visit.trace = exchange.trace()
-        self._visit.failure = relay.failure
-        await self._sender.start_events(reply)
+        exchange, relay = self._exchange, self._exchange.protocol.relay(self._exchange)
+        self._record.trace = exchange.trace()
+        self._record.failure = relay.failure
+        await self._sender.start_events(reply, relay.content_type)
         try:
             await self._relay(reply, relay)
             if exchange.wants_trace:
-                await self._service.observe(exchange.answers)
+                await self._service.observe(self._record.policy, exchange.review, is_awaited=True)
             relay.last(exchange.full_trace() if exchange.wants_trace else None)
         except Problem as problem:
-            self._visit.failed(problem)
-            exchange.answers.give_up("the reply was not complete")
+            self._record.failed(problem)
+            exchange.review.give_up("the reply was not complete")
             relay.fail(problem)
         await self._sender.events(relay.take(), last=True)
-        if not self._visit.error:
+        if not self._record.error:
             # Read to the end, or the connection could not be used again.
             with suppress(TimeoutError, Problem):
                 async with asyncio.timeout(1):
@@ -95,12 +95,12 @@ class GuardedCall:
             await self._sender.events(relay.take())
         await self._step(relay.end)
         if relay.upstream_failed:
-            self._visit.failed(Problem(502, "upstream_error", "The upstream reported an error."))
+            self._record.failed(Problem(502, "upstream_error", "The upstream reported an error."))
         elif self._exchange.wants_trace:
             await self._sender.events(relay.take())
 
-    async def _step(self, step: Callable[..., None], *arguments: Any, large: bool = False) -> None:
-        if self._exchange.answers.holds_text or large:
-            await self._service.lanes.replies.start(step, *arguments)
+    async def _step(self, step: Callable[..., None], *data: bytes) -> None:
+        if self._exchange.review.holds_text or sum(map(len, data)) > LARGE_BODY:
+            await self._service.queues.replies.start(step, *data)
         else:
-            step(*arguments)
+            step(*data)

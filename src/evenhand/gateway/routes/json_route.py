@@ -8,11 +8,11 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 
-from evenhand.gateway.lanes import Lane
-from evenhand.gateway.protocol.bodies import read_request, written
-from evenhand.gateway.protocol.problems import Problem, stage_failed
+from evenhand.gateway.exchange.bodies import read_request, written
+from evenhand.gateway.exchange.problems import Problem, stage_failed
+from evenhand.gateway.queues import WorkQueue
+from evenhand.gateway.record import record_of
 from evenhand.gateway.service import LARGE_BODY, Service
-from evenhand.gateway.visit import visit_of
 
 
 class ErrorDetail(BaseModel):
@@ -38,16 +38,16 @@ def json_router(service: Service, tag: str, documented: bool = True) -> APIRoute
             handle = super().get_route_handler()
 
             async def checked(request: Request) -> Response:
-                visit = visit_of(request.scope)
-                visit.route = self.path
+                record = record_of(request.scope)
+                record.route = self.path
                 # JSON whatever the label, as on the guarded routes: `curl -d` calls everything a form.
                 headers = [each for each in request.scope["headers"] if each[0] != b"content-type"]
                 request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
                 request = Checked(request.scope, request.receive)
-                if len(visit.body) > LARGE_BODY:
-                    request.parsed = await service.lanes.requests.run(read_request, visit.body)
+                if len(record.body) > LARGE_BODY:
+                    request.parsed = await service.queues.requests.run(read_request, record.body)
                 elif request.method == "POST":
-                    request.parsed = read_request(visit.body)
+                    request.parsed = read_request(record.body)
                 return await handle(request)
 
             return checked
@@ -63,10 +63,10 @@ def json_router(service: Service, tag: str, documented: bool = True) -> APIRoute
     )
 
 
-async def run_stage(lane: Lane, stage: Callable[..., Any], *arguments: Any) -> Any:
+async def run_stage(queue: WorkQueue, stage: Callable[..., Any], *arguments: Any) -> Any:
     """A stage that is called alone has no request to let through, so its failure is an error."""
     try:
-        return await lane.run(stage, *arguments)
+        return await queue.run(stage, *arguments)
     except Problem:
         raise
     except Exception as error:

@@ -1,21 +1,25 @@
 """The playground's page, and the three calls that only it makes."""
 
+import json
 from pathlib import Path
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import Field
 from starlette.types import Receive, Scope, Send
 
-from evenhand.gateway.protocol.bodies import written
-from evenhand.gateway.protocol.exchange import CHAT
-from evenhand.gateway.protocol.options import Options
+from evenhand.gateway.endpoint import Endpoint
+from evenhand.gateway.exchange.bodies import written
+from evenhand.gateway.exchange.options import Options
+from evenhand.gateway.exchange.problems import Problem
+from evenhand.gateway.policies import DEFAULT
+from evenhand.gateway.protocols.chat import Chat
+from evenhand.gateway.record import record_of
 from evenhand.gateway.routes.guarded import GuardedCall
 from evenhand.gateway.routes.json_route import json_response, json_router
 from evenhand.gateway.routes.stages import TextBody
 from evenhand.gateway.service import Service
 from evenhand.gateway.upstream import UpstreamRequest
-from evenhand.gateway.visit import visit_of
 from evenhand.settings import EMBEDDED_MODEL, STAGES
 
 _FILES = Path(__file__).parents[1] / "playground"
@@ -35,32 +39,46 @@ class _PlainAnswer(Response):
         self._body = {"model": question.model, "messages": [{"role": "user", "content": question.text}], "stream": True}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = UpstreamRequest("POST", CHAT.path, "", scope["headers"], written(self._body))
+        request = UpstreamRequest("POST", Chat.name, Chat(), scope["headers"], written(self._body))
         options = Options(modes=dict.fromkeys(STAGES, "off"))
-        await GuardedCall(self._service, visit_of(scope), send).run(CHAT, request, options)
+        await GuardedCall(self._service, record_of(scope), send).run(request, options)
 
 
 def add_playground(app: FastAPI, service: Service) -> None:
     router = json_router(service, "playground", documented=False)
-    settings, page = service.settings, (_FILES / "index.html").read_bytes()
+    page = (_FILES / "index.html").read_bytes()
 
     @router.get("/")
     async def playground() -> Response:
         return Response(page, headers={"content-security-policy": _POLICY}, media_type="text/html")
 
     @router.get("/playground/about")
-    async def about() -> Response:
+    async def about(request: Request) -> Response:
+        settings = record_of(request.scope).policy.settings
         is_named = settings.base_url is None or settings.model != EMBEDDED_MODEL
-        return json_response({"model": settings.model if is_named else None, "attention": service.has_attention})
+        # Where the gateway sends a key of its own, or none, it is no use to ask the visitor for the upstream's.
+        sends_key = (
+            isinstance(upstream := record_of(request.scope).policy.upstream, Endpoint) and upstream.forwards_keys
+        )
+        model = settings.model if is_named else None
+        return json_response({"model": model, "attention": service.has_attention, "forwards_keys": sends_key})
 
     @router.post("/playground/explain")
-    async def explain(body: TextBody) -> Response:
-        messages = [{"role": "user", "content": body.text}]
-        exchange, _ = await service.prepare(CHAT, written({"messages": messages}), Options())
-        return json_response({"sent": exchange.messages[0]["content"], "stages": exchange.trace().to_dict()})
+    async def explain(body: TextBody, request: Request) -> Response:
+        raw = written({"messages": [{"role": "user", "content": body.text}]})
+        exchange, sent = await service.prepare(record_of(request.scope).policy, Chat(), raw, Options())
+        return json_response({"sent": json.loads(sent)["messages"][0]["content"], "stages": exchange.trace().to_dict()})
 
     @router.post("/playground/plain")
-    async def plain(question: Question) -> Response:
+    async def plain(question: Question, request: Request) -> Response:
+        policy = record_of(request.scope).policy
+        is_strict = (
+            policy.name != DEFAULT
+            or policy.settings.fail_closed
+            or getattr(policy.settings, "mask", "off") == "enforce"
+        )
+        if is_strict and not policy.settings.allow_modes:
+            raise Problem(403, "modes_not_allowed", "This policy sends nothing unguarded, unless allow_modes is on.")
         return _PlainAnswer(service, question)
 
     app.include_router(router)

@@ -1,22 +1,23 @@
-"""Everything under `/v1`: the two guarded routes, and the rest passed through."""
+"""The upstream's routes: guarded where we know the protocol, and else passed through."""
+
+from urllib.parse import quote
 
 from starlette.datastructures import Headers
-from starlette.types import Receive, Scope, Send
+from starlette.types import Scope, Send
 
-from evenhand.gateway.protocol.bodies import read_reply
-from evenhand.gateway.protocol.exchange import DIALECTS
-from evenhand.gateway.protocol.failures import raise_reported
-from evenhand.gateway.protocol.options import UNGUARDED, read_options
-from evenhand.gateway.protocol.passage import Passage
-from evenhand.gateway.protocol.problems import bad_request, garbage
+from evenhand.gateway.exchange.exchange import modes_of, refuse_unchecked, unchecked_stages
+from evenhand.gateway.exchange.options import UNGUARDED, read_options
+from evenhand.gateway.exchange.problems import Problem, bad_request
+from evenhand.gateway.protocols import Route
+from evenhand.gateway.record import record_of
 from evenhand.gateway.routes.guarded import GuardedCall
 from evenhand.gateway.routes.sending import Sender
+from evenhand.gateway.routes.unguarded import pass_through
 from evenhand.gateway.service import Service
-from evenhand.gateway.upstream import UpstreamReply, UpstreamRequest
-from evenhand.gateway.visit import Visit, visit_of
+from evenhand.gateway.upstream import UpstreamRequest
 
-# Any other type, such as audio, may hold any bytes at all.
-_READ_TYPES = (b"application/json", b"text/event-stream", b"text/html")
+# Ollama's other routes pull, create and delete its models.
+_OLLAMA_READS = ("/api/tags", "/api/show", "/api/ps", "/api/version", "/api/embed", "/api/embeddings")
 
 
 class Proxy:
@@ -25,53 +26,24 @@ class Proxy:
     def __init__(self, service: Service) -> None:
         self._service = service
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        visit = visit_of(scope)
-        segments = [segment for segment in scope["path"].lower().replace("\\", "/").split("/") if segment]
-        if any(segment.partition(";")[0] in (".", "..") for segment in segments):
+    async def __call__(self, route: Route, scope: Scope, send: Send) -> None:
+        record, method = record_of(scope), scope["method"]
+        settings = record.policy.settings
+        if any(segment.partition(";")[0] in (".", "..") for segment in route.path.split("/")):
             raise bad_request("The path must not hold '.' or '..'.")
-        # Any spelling that an upstream might take for a guarded route is guarded.
-        name = "/".join(segments[1:])
-        dialect = DIALECTS.get(name) if scope["method"] == "POST" else None
-        path = scope["raw_path"].decode("latin-1").split("/", 2)[-1]
-        query = scope["query_string"].decode("latin-1")
-        request = UpstreamRequest(scope["method"], path, query, scope["headers"], visit.body)
-        visit.route = f"/v1/{name}" if dialect or name == "models" else "/v1/*"
-        if dialect is None:
-            visit.summary = UNGUARDED
-            async with self._service.upstream.open(request) as reply:
-                await _pass_through(name, request.method, reply, visit, Sender(send, self._service.keys))
-        else:
-            options = read_options(Headers(scope=scope), self._service.settings.allow_modes)
-            await GuardedCall(self._service, visit, send).run(dialect, request, options)
-
-
-async def _pass_through(route: str, method: str, reply: UpstreamReply, visit: Visit, sender: Sender) -> None:
-    if reply.status >= 400:
-        await sender.error(reply)
-    elif reply.status == 204 or reply.status >= 300 or method in ("HEAD", "OPTIONS") or route.endswith("/content"):
-        await sender.download(reply)
-    elif method == "GET" and route.partition("/")[0] == "models":
-        raise_reported(body := await reply.read())
-        if not body.lstrip().startswith(b"["):  # some servers send a bare list
-            read_reply(body)
-        await sender.whole(reply, body)
-    elif reply.content_type.partition(b";")[0].strip() in _READ_TYPES:
-        reply, is_stream = await reply.sniffed()
-        if is_stream:
-            await _pass_events(reply, visit, sender)
-        elif reply.content_type.startswith(b"text/html"):
-            raise garbage()
-        else:
-            await sender.whole(reply, await reply.read())
-    else:
-        await sender.download(reply)
-
-
-async def _pass_events(reply: UpstreamReply, visit: Visit, sender: Sender) -> None:
-    passage = Passage()
-    visit.failure = passage.failure
-    await sender.start_events(reply)
-    async for piece in reply.pieces:
-        await sender.events(passage.feed(piece))
-    await sender.events(passage.end(), last=True)
+        options = read_options(Headers(scope=scope), settings.allow_modes)
+        path = quote(route.path, "/:@") if route.guarded else scope["raw_path"].decode("latin-1")
+        request = UpstreamRequest(method, path, route.protocol, scope["headers"], record.body)
+        if route.guarded:
+            record.route = route.protocol.name
+            await GuardedCall(self._service, record, send).run(request, options)
+            return
+        if route.path.startswith("/api/") and route.path not in _OLLAMA_READS:
+            raise Problem(404, "not_found", "The gateway does not pass on this route of Ollama's.")
+        record.route, record.summary = route.path if route.path == "/v1/models" else "/v1/*", UNGUARDED
+        record.trace = unchecked_stages(
+            modes_of(settings, options), route.unread() if record.body.strip(b"{} \r\n") else {}
+        )
+        refuse_unchecked(settings, record.trace)
+        async with record.policy.upstream.open(request) as reply:
+            await pass_through(route, method, reply, record, Sender(send, self._service.keys, route.protocol))

@@ -5,17 +5,19 @@ import json
 from starlette.types import Send
 
 from evenhand.errors import one_line
+from evenhand.gateway.exchange.bodies import written
+from evenhand.gateway.exchange.problems import Problem
+from evenhand.gateway.exchange.protocol import WireProtocol
 from evenhand.gateway.keys import Keys
-from evenhand.gateway.protocol.bodies import written
-from evenhand.gateway.protocol.problems import Problem
 from evenhand.gateway.upstream import HeaderList, UpstreamReply
 
 JSON = (b"content-type", b"application/json")
-_EVENTS = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no")]
+_UNBUFFERED = [(b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no")]
 
 
 class Sender:
-    def __init__(self, send: Send, keys: Keys) -> None:
+    def __init__(self, send: Send, keys: Keys, protocol: WireProtocol) -> None:
+        self._protocol = protocol
         self._send = send
         self._keys = keys
 
@@ -26,8 +28,8 @@ class Sender:
             json.loads(body)
         except (ValueError, RecursionError):
             message = one_line(body.decode(errors="replace").strip() or f"The upstream answered {reply.status}.", 2000)
-            body = written(Problem(reply.status, "upstream_error", message).body())
-        await self.whole(reply, body)
+            body = written(self._protocol.error_body(Problem(reply.status, "upstream_error", message)))
+        await self.whole(reply, self._keys.hidden_in_error(body))
 
     async def whole(self, reply: UpstreamReply, body: bytes) -> None:
         body = self._keys.hidden_in_reply(body)
@@ -41,8 +43,8 @@ class Sender:
             await self._send({"type": "http.response.body", "body": piece, "more_body": True})
         await self._send({"type": "http.response.body"})
 
-    async def start_events(self, reply: UpstreamReply) -> None:
-        await self._start(reply, _EVENTS)
+    async def start_events(self, reply: UpstreamReply, content_type: str) -> None:
+        await self._start(reply, [(b"content-type", content_type.encode()), *_UNBUFFERED])
 
     async def events(self, events: bytes, last: bool = False) -> None:
         if events or last:

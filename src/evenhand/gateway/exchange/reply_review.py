@@ -4,35 +4,38 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 
-from evenhand.errors import EvenhandError
-from evenhand.gateway.protocol.problems import stage_failed
-from evenhand.gateway.protocol.thought import AfterThought
+from evenhand.errors import EvenhandError, stage_failure
+from evenhand.gateway.exchange.answer_text import AnswerText
+from evenhand.gateway.exchange.problems import stage_failed
 from evenhand.guard import Guard
 from evenhand.reply import Prepared
 from evenhand.trace import StageReport, Trace
 
 REPLY_STAGES = ("personalize", "review")
 # Where the texts of a reply fared differently, the summary shows the first of these that applies.
-_GRAVEST_FIRST = ("unresolved", "unchecked", "flagged", "rewritten", "personalized")
+_GRAVEST_FIRST = ("unresolved", "unchecked", "flagged", "rewritten")
 
 
-class Answers:
+class ReplyReview:
     """With `holds_text`, `feed` and `close` may run models. Without it, only `observe` may."""
 
     def __init__(self, guard: Guard, prepared: Prepared, structured: bool) -> None:
         self._new = partial(guard.finish, prepared, structured)
-        self._spare = [self._new()]
         # A text that goes on after it was closed, as after a tool call, gets another part.
-        self._parts: dict[Hashable, list[AfterThought]] = {}
+        self._parts: dict[Hashable, list[AnswerText]] = {}
         self._closed: set[Hashable] = set()
         self._modes = {stage: prepared.modes[stage] for stage in REPLY_STAGES if prepared.modes[stage] != "off"}
         self._unsettled: StageReport | None = StageReport("pending")
-        self.holds_text = self._spare[0].holds_text
+        self.holds_text = self._new().holds_text
         self._most_chars = guard.settings.max_chars if guard.settings.fail_closed and self.holds_text else None
 
     @property
     def awaits_observing(self) -> bool:
         return self._unsettled is not None and self._unsettled.status == "pending" and bool(self._modes)
+
+    @property
+    def size(self) -> int:
+        return sum(part.answer_length for parts in self._parts.values() for part in parts)
 
     def feed(self, key: Hashable, piece: str) -> str:
         """The text that may be shown now."""
@@ -41,7 +44,7 @@ class Answers:
         parts = self._parts.setdefault(key, [])
         if not parts or key in self._closed:
             self._closed.discard(key)
-            parts.append(AfterThought(self._spare.pop() if self._spare else self._new(), self._new))
+            parts.append(AnswerText(self._new))
         return self._checked(parts[-1], partial(parts[-1].feed, piece))
 
     def close(self, key: Hashable) -> str:
@@ -70,9 +73,9 @@ class Answers:
             self._close(key)
         self._unsettled = None
 
-    def give_up(self, reason: str) -> None:
+    def give_up(self, reason: str, failed: bool = False) -> None:
         if self.awaits_observing:
-            self._unsettled = StageReport("unchecked", reason)
+            self._unsettled = StageReport("unchecked", reason, failed=failed)
 
     def traces(self) -> list[Trace]:
         """The reply stages' reports, for each text."""
@@ -90,17 +93,18 @@ class Answers:
         self._closed.add(key)
         return self._checked(self._parts[key][-1], self._parts[key][-1].close)
 
-    def _checked(self, part: AfterThought, step: Callable[[], str]) -> str:
+    def _checked(self, part: AnswerText, step: Callable[[], str]) -> str:
         try:
             released = step()
         except Exception as error:  # only with fail_closed
+            self.give_up(stage_failure(error), failed=True)
             raise stage_failed(error) from None
         if self._most_chars and part.answer_length > self._most_chars:
             raise stage_failed(EvenhandError(f"The reply has more than {self._most_chars:,} characters (max_chars)."))
         return released
 
 
-def _worded(parts: list[AfterThought]) -> list[AfterThought]:
+def _worded(parts: list[AnswerText]) -> list[AnswerText]:
     return [part for part in parts if part.text.strip()] or parts
 
 
@@ -108,5 +112,5 @@ def _gravest(traces: list[Trace]) -> Trace:
     return Trace({stage: min((each[stage] for each in traces), key=_gravity) for stage in REPLY_STAGES})
 
 
-def _gravity(report: StageReport) -> int:
-    return _GRAVEST_FIRST.index(report.status) if report.status in _GRAVEST_FIRST else len(_GRAVEST_FIRST)
+def _gravity(report: StageReport) -> tuple[bool, int]:
+    return not report.failed, (*_GRAVEST_FIRST, report.status).index(report.status)

@@ -2,8 +2,8 @@
 
 import json
 
-from evenhand.gateway.protocol.bodies import Json
-from evenhand.gateway.protocol.problems import Problem
+from evenhand.gateway.exchange.bodies import Json
+from evenhand.gateway.exchange.problems import Problem
 
 _FIELDS = ("message", "type", "param", "code")
 _NO_REASON = "The upstream reported an error, and gave no reason."

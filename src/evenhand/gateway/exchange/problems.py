@@ -1,4 +1,4 @@
-"""Failures in the shape that OpenAI clients read."""
+"""The gateway's own failures. `body` is in OpenAI's shape, and each other protocol has its own."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,8 +24,8 @@ def bad_request(message: str, param: str | None = None) -> Problem:
     return Problem(400, "invalid_request", message, param)
 
 
-def garbage() -> Problem:
-    message = "The upstream did not answer in the OpenAI protocol. Check base_url; it often ends in /v1."
+def invalid_reply() -> Problem:
+    message = "The upstream did not answer in the request's protocol. Check base_url; it often ends in /v1."
     return Problem(502, "upstream_invalid", message)
 
 
@@ -35,6 +35,10 @@ def cut_short() -> Problem:
 
 def stage_failed(error: Exception) -> Problem:
     return Problem(503, "stage_failed", f"A stage failed, so there is no answer: {cause_of(error)}")
+
+
+def unreadable(reason: str) -> Problem:
+    return Problem(400, "unchecked", f"The request cannot be checked, and fail_closed is on: {reason}.")
 
 
 def invalid_field(errors: Sequence[Any]) -> Problem:

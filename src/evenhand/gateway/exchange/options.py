@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import cast, get_args
 
-from evenhand.gateway.protocol.problems import Problem, bad_request
+from evenhand.gateway.exchange.problems import Problem, bad_request
 from evenhand.settings import STAGES, Mode
 
 SUMMARY = "x-evenhand"
+FAILED = "x-evenhand-failed"
 TRACE = "x-evenhand-trace"
 MODES = "x-evenhand-modes"
 UNGUARDED = "unguarded"

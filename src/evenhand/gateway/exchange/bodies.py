@@ -5,7 +5,7 @@ import math
 from itertools import accumulate
 from typing import Any
 
-from evenhand.gateway.protocol.problems import Problem, bad_request, garbage
+from evenhand.gateway.exchange.problems import Problem, bad_request, invalid_reply
 
 Json = dict[str, Any]
 
@@ -32,9 +32,9 @@ def read_reply(raw: bytes) -> Json:
     try:
         body = json.loads(raw)
     except (ValueError, RecursionError):
-        raise garbage() from None
+        raise invalid_reply() from None
     if not isinstance(body, dict):
-        raise garbage()
+        raise invalid_reply()
     return body
 
 
@@ -47,7 +47,7 @@ def objects_in(value: object) -> list[Json]:
     if value is None:
         return []
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-        raise garbage()
+        raise invalid_reply()
     return value
 
 
