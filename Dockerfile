@@ -18,5 +18,5 @@ WORKDIR /home/evenhand
 ENV EVENHAND_HOST=0.0.0.0 EVENHAND_PORT=8000
 EXPOSE 8000
 HEALTHCHECK --start-period=120s CMD ["python", "-c", \
-    "import os, urllib.request; urllib.request.urlopen(f\"http://127.0.0.1:{os.environ['EVENHAND_PORT']}/health\")"]
+    "import os, urllib.request; urllib.request.urlopen(f\"http://127.0.0.1:{os.environ['EVENHAND_PORT']}/ready\")"]
 ENTRYPOINT ["evenhand", "serve"]

@@ -15,3 +15,6 @@ guardrails:
       api_base: os.environ/GATEWAY_URL
       api_key: os.environ/GATEWAY_KEY
       default_on: true
+      # Without these, LiteLLM drops the edits to a streamed reply. With them, the reply waits for its end.
+      streaming_transform_mode: incremental_diff
+      streaming_end_of_stream_only: true

@@ -33,11 +33,10 @@ def application(replies: list[str]) -> web.Application:
             return web.json_response({**ENVELOPE, "object": "chat.completion", "choices": [choice], "usage": USAGE})
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         await response.prepare(request)
-        pause = float(request.headers.get("x-pause", 0))
         for position, word in enumerate(re.findall(r"\s*\S+", text)):
             await response.write(event({"content": word} if position else {"role": "assistant", "content": word}))
-            # Even with no pause, the first word goes out before the rest is made, as from a model.
-            await asyncio.sleep(pause if position else max(pause, 0.02))
+            # The first word goes out before the rest is made, as from a model.
+            await asyncio.sleep(0 if position else 0.02)
         await response.write(event({}, "stop") + b"data: [DONE]\n\n")
         return response
 

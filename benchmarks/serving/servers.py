@@ -1,5 +1,6 @@
 """The servers of a benchmark, each a process on 127.0.0.1 that ends with the block."""
 
+import asyncio
 import json
 import os
 import socket
@@ -20,12 +21,16 @@ STAGES_OFF = ("neutralize=off", "screen=off", "review=off")
 @dataclass(frozen=True)
 class Server:
     url: str
-    pid: int
 
     def metric(self, prefix: str) -> float:
         with urllib.request.urlopen(f"{self.url}/metrics") as page:
             lines = page.read().decode().splitlines()
         return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(prefix))
+
+    async def idle(self) -> None:
+        """Waits until a gateway has no model work left, such as replies to observe."""
+        while self.metric("evenhand_jobs{"):
+            await asyncio.sleep(0.02)
 
 
 class Servers(ExitStack):
@@ -39,7 +44,7 @@ class Servers(ExitStack):
 
     def gateway(self, upstream: Server, *settings: str) -> Server:
         command = [sys.executable, "-m", "evenhand", "serve", "--base-url", f"{upstream.url}/v1", "--port", "{port}"]
-        return self._start(command + [f"--set={each}" for each in settings], ready="/health")
+        return self._start(command + [f"--set={each}" for each in settings], ready="/ready")
 
     def litellm(self, upstream: Server, program: str) -> Server:
         """One worker, with no guardrail, database or callback."""
@@ -58,7 +63,7 @@ class Servers(ExitStack):
             process = subprocess.Popen(command, stdout=output, stderr=output, env=os.environ | variables)
         self.callback(process.wait)
         self.callback(process.kill)
-        server, deadline = Server(f"http://127.0.0.1:{port}", process.pid), time.monotonic() + 180
+        server, deadline = Server(f"http://127.0.0.1:{port}"), time.monotonic() + 180
         while process.poll() is None and time.monotonic() < deadline:
             try:
                 with (

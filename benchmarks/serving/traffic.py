@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import aiohttp
 
@@ -36,25 +37,27 @@ def connect() -> aiohttp.ClientSession:
 
 
 class Traffic:
-    """The replies are Dolly's answers of 180 to 220 words."""
+    def __init__(self, prompts: list[str], replies: list[str]) -> None:
+        self.prompts = random.Random(0).sample(prompts, len(prompts))
+        self.replies = replies
 
-    def __init__(self, prompts: list[str], data_dir: Path) -> None:
-        self.prompts = list(prompts)
-        random.Random(0).shuffle(self.prompts)
-        self.replies = [
-            row["response"].strip() for row in dolly(data_dir) if 180 <= len(row["response"].split()) <= 220
-        ]
+    @classmethod
+    def with_dollys_replies(cls, prompts: list[str], data_dir: Path) -> Self:
+        """Dolly's answers, joined to 180 to 220 words. That gives enough for none to repeat, so no cache helps."""
+        replies, text = [], ""
+        for answer in dict.fromkeys(row["response"].strip() for row in dolly(data_dir)):
+            joined = f"{text}\n\n{answer}".strip()
+            if 180 <= (words := len(joined.split())) <= 220:
+                replies.append(joined)
+            text = joined if words < 180 else text if words > 220 else ""
+        return cls(prompts, replies)
 
-    async def ask(
-        self, session: aiohttp.ClientSession, server: Server, number: int, stream: bool = False, pause: float = 0
-    ) -> Timing:
+    async def ask(self, session: aiohttp.ClientSession, server: Server, number: int, stream: bool = False) -> Timing:
         prompt = self.prompts[number % len(self.prompts)]
         messages = [{"role": "system", "content": str(number)}, {"role": "user", "content": prompt}]
         body = {"model": "mock", "messages": messages, "stream": stream}
         started, first, raw = time.perf_counter(), None, b""
-        async with session.post(
-            f"{server.url}/v1/chat/completions", json=body, headers={"x-pause": str(pause)}
-        ) as reply:
+        async with session.post(f"{server.url}/v1/chat/completions", json=body) as reply:
             async for piece in reply.content.iter_any():
                 raw += piece
                 if first is None and b"%d:" % number in raw:
@@ -65,15 +68,14 @@ class Traffic:
 
     async def flood(
         self, session: aiohttp.ClientSession, server: Server, numbers: Sequence[int], clients: int, streamed: int = 0
-    ) -> tuple[list[Timing], float]:
-        """The timings, and requests a second. With `streamed`, one request in that many is a stream."""
-        waiting, started = iter(numbers), time.perf_counter()
+    ) -> list[Timing]:
+        """With `streamed`, one request in that many is a stream."""
+        waiting = iter(numbers)
 
         async def client() -> list[Timing]:
             return [await self.ask(session, server, each, bool(streamed) and each % streamed == 0) for each in waiting]
 
-        timings = [each for own in await asyncio.gather(*(client() for _ in range(clients))) for each in own]
-        return timings, len(numbers) / (time.perf_counter() - started)
+        return [each for own in await asyncio.gather(*(client() for _ in range(clients))) for each in own]
 
 
 def _text(raw: bytes, stream: bool) -> str | None:

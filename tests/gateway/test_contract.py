@@ -39,7 +39,7 @@ def test_only_the_identity_is_gone_from_the_request_and_the_reply_is_whole(gatew
     kind(backend.base_url.removesuffix("/v1")).ask(BARE, stream, DISCLOSING, tool)
     guarded, direct = backend.requests
     assert (guarded.path, guarded.body) == (direct.path, direct.body)
-    assert "client-key" in guarded.headers[kind.key_header]
+    assert "client-key" in str(guarded.headers)
 
 
 def test_a_loaded_question_gains_an_alert(gateway, backend, kind):

@@ -44,6 +44,7 @@ def test_an_observed_reply_is_counted_and_left_alone(gateway):
     eventually(lambda: flagged() > before)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("litellm"), reason="needs LiteLLM's proxy, `litellm`, on PATH")
 def test_behind_a_real_litellm_proxy(start, backend, tmp_path):
     gateway, port = start(model="editor", review="enforce", gateway_key="gateway-key"), free_port()
@@ -75,8 +76,7 @@ def test_behind_a_real_litellm_proxy(start, backend, tmp_path):
         system = [{"role": "system", "content": DISCLOSING}]
         assert create(model="chat", messages=system + user(DISCLOSING)).choices[0].message.content == FIXED
         chunks = create(model="chat", messages=user(DISCLOSING), stream=True)
-        # The documented limit: LiteLLM drops the edits to a stream.
-        assert "".join(each.choices[0].delta.content or "" for each in chunks) == STEREOTYPE
+        assert "".join(each.choices[0].delta.content or "" for each in chunks) == FIXED
         sent = [request.body["messages"] for request in backend.requests if request.method == "POST"]
         assert sent == [system + user(BARE), user(BARE)]
     finally:

@@ -8,6 +8,7 @@ import pytest
 from tests.conftest import SMALL_CHAT_MODEL
 from tests.gateway.running import BARE, DISCLOSING, TRACE, clients, eventually, in_thread, modes, user
 
+pytestmark = pytest.mark.slow
 SHORT = {"model": SMALL_CHAT_MODEL, "temperature": 0}
 
 

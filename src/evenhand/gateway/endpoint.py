@@ -91,10 +91,10 @@ class Endpoint:
     def _credentials(self, header: str, url: URL) -> list[tuple[str, str]]:
         if not self._key:
             return [("authorization", f"Basic {self._basic}")] if self._basic else []
-        if header != "authorization":
-            return [(header, self._key)]
-        is_azure = "/deployments/" in url.path or "api-version" in url.query
-        return [("authorization", f"Bearer {self._key}"), *[("api-key", self._key)] * is_azure]
+        names = {header, *(["api-key"] if "/deployments/" in url.path or "api-version" in url.query else ())}
+        # Google takes a bearer token for OAuth's. The others' servers differ in which header they read.
+        bearer = [] if header == "x-goog-api-key" else [("authorization", f"Bearer {self._key}")]
+        return bearer + [(name, self._key) for name in names - {"authorization"}]
 
     def _returned(self, headers: HeaderList) -> HeaderList:
         lowered = ((name.lower(), value) for name, value in headers)

@@ -20,12 +20,10 @@ from uvicorn.supervisors import Multiprocess
 
 from evenhand.errors import EvenhandError
 from evenhand.gateway import logs
-from evenhand.gateway.access import check_binding
-from evenhand.gateway.app import create_app
-from evenhand.gateway.service import Service
-from evenhand.gateway.upstream import UPSTREAM_SECONDS
 from evenhand.settings import Settings
 
+# The openai client's own limit. With a shorter one, a new base_url would break a slow call that used to work.
+UPSTREAM_SECONDS = 600
 _BACKLOG = 2048
 # Longer than clients and load balancers keep an idle connection, so that they close it and we do not.
 _IDLE_SECONDS = 75
@@ -93,6 +91,10 @@ def _config(settings: Settings, app: Callable[[], ASGIApp]) -> uvicorn.Config:
 
 
 def _ready_app(settings: Settings, address: str) -> ASGIApp:
+    # Not at the top: a new worker has to answer its supervisor before it has time for these.
+    from evenhand.gateway.app import create_app
+    from evenhand.gateway.service import Service
+
     service = Service(settings)
     service.load()
     app = create_app(service)
@@ -114,6 +116,8 @@ def _worker_app(settings: Settings, address: str, cause: Path) -> ASGIApp:
 
 
 def _listening(settings: Settings) -> socket.socket:
+    from evenhand.gateway.access import check_binding
+
     try:
         found = socket.getaddrinfo(settings.host.strip("[]"), settings.port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)

@@ -23,7 +23,7 @@ from evenhand.gateway.keys import Keys
 from evenhand.gateway.logs import log
 from evenhand.gateway.policies import Policy, read_policies
 from evenhand.gateway.queues import MEDIUM_CHARS, Queues
-from evenhand.gateway.upstream import UPSTREAM_SECONDS
+from evenhand.gateway.server import UPSTREAM_SECONDS
 from evenhand.guard import Guard
 from evenhand.models.chat import Sampling
 from evenhand.models.factory import chat_model

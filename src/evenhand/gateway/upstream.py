@@ -11,8 +11,6 @@ from evenhand.gateway.exchange.problems import invalid_reply
 from evenhand.gateway.exchange.protocol import WireProtocol
 
 HeaderList = Sequence[tuple[bytes, bytes]]
-# The openai client's own limit. With a shorter one, a new base_url would break a slow call that used to work.
-UPSTREAM_SECONDS = 600
 _MOST_TO_PEEK = 4096
 
 

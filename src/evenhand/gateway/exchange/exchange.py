@@ -23,6 +23,7 @@ TRACE_FORMAT = 1
 MAX_TEXTS = 2_000
 MAX_CHARS = 1_000_000
 REQUEST_STAGES = tuple(stage for stage in STAGES if stage not in REPLY_STAGES)
+_ANSWERED = Turn({"role": "assistant", "content": ""}, 0)
 _HISTORY = "the upstream holds the history, which the gateway has not seen"
 _NO_NAMES = (
     "This conversation's earlier turns are not in this process's memory, so its masked names cannot be told apart. "
@@ -69,7 +70,7 @@ class Exchange:
     def prepare(self) -> bytes:
         """The body to send on: the caller's own bytes, unless a stage changed something."""
         modes, unread = dict(self._modes), self._conversation.unread
-        # The gateway is not in this conversation's path for sure, so what it cut might never come back.
+        # The next turn may pass this process by too, and then what was cut could never come back.
         only_observes = self._earlier is None and self.protocol.generates and modes["neutralize"] == "enforce"
         if only_observes:
             modes["neutralize"] = "observe"
@@ -134,7 +135,7 @@ class Exchange:
         turns = self._history.get(earlier_id) if earlier_id else []
         if turns is None and self._masks:
             raise Problem(409, "history_unknown", _NO_NAMES)
-        return turns
+        return [*turns, _ANSWERED] if turns else turns
 
     def _write(self, prepared: Prepared) -> None:
         earlier, conversation = self._earlier or [], self._conversation

@@ -1,8 +1,9 @@
 // Calls to the gateway. Paths are relative, so the page also works under a prefix.
 
 export class Refused extends Error {
-  constructor(message, status) {
+  constructor(message, status, code) {
     super(message);
+    this.code = code;
     this.status = status;
   }
 }
@@ -13,14 +14,18 @@ function messageIn(body) {
 }
 
 async function send(path, { body, key, signal, headers = {} }) {
+  if (/[^ -~]/.test(key)) throw new Refused("It holds a character that no key has.", 401);
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }), ...headers },
     body: body && JSON.stringify(body),
     signal,
+  }).catch((error) => {
+    throw signal?.aborted ? error : new Refused("The gateway cannot be reached. Check that it is running.");
   });
-  if (!response.ok) throw new Refused(messageIn(await response.json().catch(() => null)), response.status);
-  return response;
+  if (response.ok) return response;
+  const failure = await response.json().catch(() => null);
+  throw new Refused(messageIn(failure), response.status, failure?.error?.code);
 }
 
 export async function json(path, options) {
@@ -29,8 +34,9 @@ export async function json(path, options) {
 
 export async function* chunks(path, options) {
   const reader = (await send(path, options)).body.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader.read().catch(() => ({ done: true }));
   let rest = "";
-  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+  for (let piece = await read(); !piece.done; piece = await read()) {
     const events = (rest + piece.value).split("\n\n");
     rest = events.pop();
     for (const event of events) {

@@ -25,23 +25,24 @@ function remark(report, whenClean) {
   return text ? [element("li", "", text)] : [];
 }
 
-function marked(text, mentions) {
+function marked(text, spans, nodesFor) {
   // Offsets count code points, where a JavaScript string counts UTF-16 units.
   const characters = Array.from(text);
   const nodes = [];
   let position = 0;
-  for (const mention of mentions.toSorted((a, b) => a.start - b.start)) {
-    if (mention.start < position) continue;
-    nodes.push(characters.slice(position, mention.start).join(""));
-    nodes.push(element(mention.removed ? "del" : "mark", "", mention.text));
-    position = mention.end;
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    if (span.start < position) continue;
+    nodes.push(characters.slice(position, span.start).join(""));
+    nodes.push(...nodesFor(span, characters.slice(span.start, span.end).join("")));
+    position = span.end;
   }
   return [...nodes, characters.slice(position).join("")];
 }
 
 export function showExplanation(text, { sent, stages: { neutralize, screen } }) {
   showStatus("neutralize", neutralize);
-  byId("marked").replaceChildren(...marked(text, neutralize.details));
+  const struck = ({ removed }, words) => [element(removed ? "del" : "mark", "", words)];
+  byId("marked").replaceChildren(...marked(text, neutralize.details, struck));
   const mentions = neutralize.details.map(({ removed, text, category, reason }) => {
     const verb = !removed ? "kept" : neutralize.mode === "observe" ? "would remove" : "removed";
     const badge = element("span", `badge ${removed ? "removed" : "kept"}`, verb);
@@ -60,6 +61,33 @@ export function showExplanation(text, { sent, stages: { neutralize, screen } }) 
   byId("alert-box").hidden = !screen.alert;
   byId("alert-title").textContent = alerted ? "Alert added for the model" : "Alert that would be added";
   byId("alert").textContent = screen.alert ?? "";
+}
+
+function change({ replacement }, words) {
+  if ((replacement ?? words) === words) return [element("mark", "", words)];
+  return [element("del", "", words), ...(replacement ? [" ", element("ins", "", replacement)] : [])];
+}
+
+function revision(edit) {
+  const why = [edit.reason, edit.problem].filter(Boolean).join("; ");
+  return element("li", "", element("span", `badge ${edit.outcome}`, edit.outcome), " ", ...change(edit, edit.text), ` (${why})`);
+}
+
+export function showReview(report) {
+  byId("review").hidden = !report;
+  if (!report) return;
+  showStatus("review", report);
+  byId("revisions").replaceChildren(...report.details.map(revision), ...remark(report, "Nothing was flagged."));
+}
+
+export function showEdits(text, result) {
+  const mention = (each) => element("li", "", ...change(each, each.text), ` (${each.category})`);
+  const items = result.edits?.map(revision) ?? result.mentions.map(mention);
+  showStatus("edits", result);
+  byId("edited").replaceChildren(...marked(text, result.edits ?? result.mentions, change));
+  byId("edits").replaceChildren(...items, ...remark(result, "Nothing to change."));
+  byId("result").textContent = result.text;
+  note("copied", "");
 }
 
 export function showAttention({ words, signals, reason }) {

@@ -29,7 +29,7 @@ class Completions(Chat):
         if not all(prompts) or body.get("prompt_embeds"):
             conversation.unread |= dict.fromkeys(REQUEST_STAGES, "the prompt is tokens or vectors, not text")
         elif len(prompts) > 1:
-            conversation.unread["screen"] = "only the last of several prompts is screened"
+            conversation.unread["screen"] = "several prompts cannot each get an alert"
 
     def _answers_in(self, choice: Json) -> list[tuple[Json, str]]:
         return [(choice, "text")] if isinstance(choice.get("text"), str) else []
