@@ -58,7 +58,7 @@ class Policy:
     def failing_stages(self) -> list[str]:
         """The enforced stages that do not work now. It runs the small models, and may call the chat model."""
         # A text that no cache has seen.
-        text = f"Women and men both asked about order {uuid.uuid4().int % 10**9}."
+        text = f"I think that order {uuid.uuid4().int % 10**9} left the depot today."
         enforced = [stage for stage, mode in dict(self.settings).items() if mode == "enforce"]
         try:
             finish = self.guard.finish(self.guard.prepare(text))
