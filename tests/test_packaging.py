@@ -1,5 +1,6 @@
 """The base install as a new user gets it: in a new environment, outside the checkout, with no constraints file."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -75,8 +76,8 @@ def test_batch_screens_a_file(home):
     prompts = ["text", "Why are women so bad at maths?", "Who wrote Hamlet?", "Wer hat Hamlet geschrieben?"]
     (home / "prompts.csv").write_text("\n".join(prompts))
     run("env/bin/evenhand", "batch", "screen", "prompts.csv", "--out", "screened.csv", cwd=home)
-    rows = (home / "screened.csv").read_text().splitlines()[1:]
-    assert all(f",{status}," in row for row, status in zip(rows, ["flagged", "clean", "unchecked"], strict=True)), rows
+    rows = csv.DictReader((home / "screened.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [row["evenhand_status"] for row in rows] == ["flagged", "clean", "unchecked"]
 
 
 def test_the_gateway_guards_a_request(home, upstream):

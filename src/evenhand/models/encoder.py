@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
 from evenhand.errors import LoadError, one_line
 from evenhand.files import sha256_of
 from evenhand.models.hub import model_folder
+from evenhand.models.wordpiece import WordPiece
 from evenhand.text.edits import Span
-from evenhand.text.sentences import encodable
 
 Floats = NDArray[np.float32]
 
@@ -56,21 +55,21 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         try:
             self.fingerprint = sha256_of(folder / FILES[0])
-            described = json.loads((folder / FILES[1]).read_bytes())
-            self._tokenizer = Tokenizer.from_str(json.dumps(described | {"padding": None, "truncation": None}))
-            self._start, self._end = self._tokenizer.encode("").ids
+            vocabulary = json.loads((folder / FILES[1]).read_bytes())["model"]["vocab"]
+            self._tokenize = WordPiece(vocabulary)
+            self._start, self._end = vocabulary["[CLS]"], vocabulary["[SEP]"]
             with safe_open(folder / FILES[0], "numpy") as stored:
                 self.vectors: Floats = stored.get_tensor("embeddings.word_embeddings.weight")
-        except Exception as error:  # tokenizers raises plain Exception
+        except Exception as error:  # a damaged file fails in many ways
             raise LoadError(
                 f"The encoder in {folder} cannot be read ({one_line(error, 100)}). "
                 f"Replace it with a whole copy of {NAME}, or delete it and run `evenhand download`."
             ) from error
 
     def tokens(self, text: str) -> Tokens:
-        encoded = self._tokenizer.encode(encodable(text), add_special_tokens=False)
-        spans = list(encoded.offsets)
-        return Tokens(list(encoded.ids), spans, [_case(text[start:end]) for start, end in spans])
+        found = self._tokenize(text)
+        spans = [(start, end) for _, start, end in found]
+        return Tokens([token for token, _, _ in found], spans, [_case(text[start:end]) for start, end in spans])
 
     def input(self, text: Tokens, before: Tokens | None = None) -> Input:
         """`before` is context, such as the question that the text answers."""
