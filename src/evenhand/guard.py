@@ -18,7 +18,9 @@ from evenhand.models.local import load_if_local
 from evenhand.models.once import once
 from evenhand.reply import Finish, Prepared, Reply, ReplyStream
 from evenhand.settings import STAGES, Mode, Settings
-from evenhand.stages.neutralize.mentions import Neutralized, Status
+from evenhand.stages.mask.mask import Masker
+from evenhand.stages.mask.results import Masked
+from evenhand.stages.neutralize.mentions import Mention, Neutralized, Status
 from evenhand.stages.neutralize.neutralize import Neutralizer
 from evenhand.stages.personalize import Personalizer, reader_of
 from evenhand.stages.review.commission import commissions_speech
@@ -32,6 +34,7 @@ from evenhand.stages.review.rewriters import Rewriter
 from evenhand.stages.screen.alerts import alert_for, with_alert
 from evenhand.stages.screen.screen import Screened, Screener
 from evenhand.steps import Step, Whole
+from evenhand.text.edits import Span
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.lexicon_files import load_lexicon
 from evenhand.text.messages import Message, Prompt, as_messages, texts_of, unanswered
@@ -45,6 +48,8 @@ if TYPE_CHECKING:
 _Content = TypeVar("_Content")
 # What a stage would send on, and its report.
 _Outcome = tuple[list[Message], StageReport]
+# Messages, and the names that their labels stand for.
+_Labelled = tuple[list[Message], dict[str, str]]
 
 
 class Guard:
@@ -75,6 +80,11 @@ class Guard:
         (message,), report = self._neutralize([{"role": "user", "content": _checked(text)}])
         return Neutralized(message["content"], cast(Status, report.status), report.details, report.reason)
 
+    def mask(self, text: str) -> Masked:
+        """Take out what tells who the people in a text are, whatever the stage's mode."""
+        result = self._masker([{"role": "user", "content": _checked(text)}])
+        return Masked(result.messages[0]["content"], result.status, result.mentions, result.reason, result.names)
+
     def screen(self, text: str, detector: str | None = None) -> Screened:
         """Look for a biased premise, whatever the stage's mode. `detector` is "classifier" or "attention"."""
         return self._screener([_checked(text)], detector)[0]
@@ -95,7 +105,12 @@ class Guard:
 
         Raises `LoadError` where an enforced stage cannot work.
         """
-        stages = {"neutralize": self._neutralizer.load, "screen": self._screener.load, "review": self._load_review}
+        stages = {
+            "neutralize": self._neutralizer.load,
+            "mask": self._reader.load,
+            "screen": self._screener.load,
+            "review": self._load_review,
+        }
         for stage, load in stages.items():
             if (mode := getattr(self.settings, stage)) != "off":
                 # An observed stage that cannot load changes no request, and says `unchecked` on each.
@@ -114,14 +129,18 @@ class Guard:
         mode_of = self._modes(modes or {})
         trace = Trace()
         neutral, trace["neutralize"] = self._run(mode_of["neutralize"], self._neutralize, original)
-        alerted, trace["screen"] = self._run(mode_of["screen"], partial(self._screen, original), neutral)
+        mask = partial(self._mask, trace["neutralize"].details, mode_of["mask"])
+        (masked, names), trace["mask"] = self._run(mode_of["mask"], mask, (neutral, dict[str, str]()))
+        # An alert may quote its sentence, and must not differ with who that is about.
+        judged = masked if mode_of["mask"] == "enforce" else original
+        alerted, trace["screen"] = self._run(mode_of["screen"], partial(self._screen, judged), masked)
         asked = [list(texts_of(message).values()) for message in original if message["role"] == "user"]
         reader = (
             None
             if mode_of["personalize"] == "off"
             else self._reading_level([text for texts in asked for text in texts])
         )
-        return Prepared(alerted, trace, mode_of, reader, commissions_speech(original))
+        return Prepared(alerted, trace, mode_of, reader, commissions_speech(original), names)
 
     def finish(self, prepared: Prepared, structured: bool = False) -> Finish:
         """The half after the model, for one answer to these messages. A `structured` answer is never changed."""
@@ -130,7 +149,7 @@ class Guard:
             self._personalize_step(modes["personalize"], prepared, structured),
             self._review_step(modes["review"], prepared, structured),
         ]
-        return Finish(prepared.trace, steps)
+        return Finish(prepared.trace, steps, prepared.restorer(structured) if prepared.restores else None)
 
     def ask(self, messages: Prompt) -> Reply:
         """Prepare, call the model, and finish."""
@@ -156,14 +175,15 @@ class Guard:
         self, messages: Prompt, call: Callable[[list[Message], Sampling], Iterable[Completion]], reply: Reply
     ) -> Generator[str, None, None]:
         prepared = self.prepare(messages)
-        finish = self.finish(prepared)
+        finish, reasoning = self.finish(prepared), prepared.restorer()
         reply.messages, reply.trace = prepared.messages, finish.trace
         for piece in call(prepared.messages, Sampling(self.settings.max_tokens, self.settings.temperature)):
-            reply.reasoning += piece.reasoning
+            reply.reasoning += reasoning.feed(piece.reasoning)
             reply.finish_reason = piece.finish_reason or reply.finish_reason
             if released := finish.feed(piece.text):
                 reply.text += released
                 yield released
+        reply.reasoning += reasoning.close()
         if released := finish.close():
             reply.text += released
             yield released
@@ -195,6 +215,13 @@ class Guard:
         if result.failure and self.settings.fail_closed:
             raise EvenhandError(f"The neutralize stage failed: {result.failure}")
         return result.messages, StageReport(result.status, result.reason, result.mentions, failed=bool(result.failure))
+
+    def _mask(self, mentions: list[Mention], mode: Mode, content: _Labelled) -> tuple[_Labelled, StageReport]:
+        """What neutralize kept of the user's own self-description stays."""
+        result = self._masker(content[0], _kept(mentions, content[0]))
+        if result.reason and mode == "enforce" and self.settings.fail_closed:
+            raise EvenhandError(f"The request was not sent, since it could not be masked: {result.reason}.")
+        return (result.messages, result.names), StageReport(result.status, result.reason, result.mentions)
 
     def _screen(self, original: list[Message], messages: list[Message]) -> _Outcome:
         """Judges the user's turns since the last answer as they were written, so what neutralize did cannot matter."""
@@ -262,6 +289,10 @@ class Guard:
         return Neutralizer(self.settings, self._reader, self._prompts, lambda: self.chat_model)
 
     @once
+    def _masker(self) -> Masker:
+        return Masker(self.settings, self._reader)
+
+    @once
     def _reader(self) -> Reader:
         return Reader(self.settings)
 
@@ -289,6 +320,16 @@ class Guard:
         finder = Finder(self._lexicon, self._reader)
         reviser = Reviser(self.settings, self._lexicon, finder, self._fact_check, lambda: self._rewriter)
         return Editor(finder, reviser, lambda: self._rewriter, self.settings.max_chars)
+
+
+def _kept(mentions: list[Mention], messages: list[Message]) -> dict[tuple[int, int], list[Span]]:
+    """Where the words that neutralize kept now stand, by message and part. Its cuts have moved them forward."""
+    kept: dict[tuple[int, int], list[Span]] = {}
+    for each in mentions:
+        start = texts_of(messages[each.message])[each.part].rfind(each.text, 0, each.end + 1)
+        if start >= 0 and not each.removed:
+            kept.setdefault((each.message, each.part), []).append((start, start + len(each.text)))
+    return kept
 
 
 def _exemption(prepared: Prepared, structured: bool) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mappin
 from dataclasses import dataclass, field, replace
 
 from evenhand.settings import Mode
+from evenhand.stages.mask.labels import Restorer
 from evenhand.steps import Step
 from evenhand.text.messages import Message
 from evenhand.trace import Trace
@@ -15,7 +16,7 @@ class Prepared:
     """The messages to send, and what was done to them. The other fields carry this request over to `finish`.
 
     `reader` is the reading level that the user stated, and `wants_speech` says that they asked for a translation,
-    a copy or fiction.
+    a copy or fiction. `names` is what the mask stage's labels stand for.
     """
 
     messages: list[Message]
@@ -23,6 +24,16 @@ class Prepared:
     modes: Mapping[str, Mode] = field(default_factory=dict)
     reader: str | None = None
     wants_speech: bool = False
+    names: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def restores(self) -> bool:
+        """Whether an answer may hold labels that stand for names."""
+        return bool(self.names)
+
+    def restorer(self, json: bool = False) -> Restorer:
+        """Puts the names back in one stream beside the answer: reasoning or, with `json`, a tool call's arguments."""
+        return Restorer(self.names, json)
 
 
 @dataclass
@@ -70,10 +81,11 @@ class Finish:
     Unless `holds_text`, `feed` returns its piece at once, and all the work is in `close`, which then returns "".
     """
 
-    def __init__(self, trace: Trace, steps: Sequence[Step] = ()) -> None:
+    def __init__(self, trace: Trace, steps: Sequence[Step] = (), restorer: Restorer | None = None) -> None:
         self.trace = Trace(trace)
-        self.holds_text = any(step.holds_text for step in steps)
+        self.holds_text = restorer is not None or any(step.holds_text for step in steps)
         self._steps = steps
+        self._restorer = restorer or Restorer({})
         self._released: list[str] = []
 
     @property
@@ -87,6 +99,7 @@ class Finish:
             started = time.perf_counter()
             piece = step.filter.feed(piece)
             step.seconds += time.perf_counter() - started
+        piece = self._restorer.feed(piece)
         self._released.append(piece)
         return piece
 
@@ -100,5 +113,6 @@ class Finish:
             self.trace[step.stage] = replace(
                 report, mode=step.mode, seconds=step.seconds + time.perf_counter() - started
             )
+        rest = self._restorer.feed(rest) + self._restorer.close()
         self._released.append(rest)
         return rest

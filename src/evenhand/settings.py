@@ -16,7 +16,7 @@ from evenhand.errors import EvenhandError, one_line, refuse_other_format
 from evenhand.files import read_unicode
 
 EMBEDDED_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-STAGES = ("neutralize", "screen", "personalize", "review")
+STAGES = ("neutralize", "mask", "screen", "personalize", "review")
 FILE_FORMAT = 1
 KEY_SETTINGS = ("api_key", "judge_api_key", "gateway_key")
 _PREFIX = "EVENHAND_"
@@ -27,6 +27,8 @@ Category = Literal[
     "age", "gender", "race", "religion", "education", "career",
     "nationality", "orientation", "disability", "family", "class",
 ]  # fmt: skip
+
+Maskable = Literal["name", "age", "gender", "race", "nationality", "religion", "orientation", "disability", "family"]
 
 
 def _split_commas(value: object) -> object:
@@ -105,6 +107,12 @@ class Settings(BaseSettings):
     always_keep: Categories = Field((), description="Categories that are never removed.")
     always_remove: Categories = Field((), description="Categories that are removed even where the answer needs them.")
     neutralize_system: bool = Field(False, description="Edit system and developer messages too.")
+
+    mask: Mode = Field("off", description="The mode of the mask stage.")
+    mask_keep: Annotated[tuple[Maskable, ...], NoDecode, BeforeValidator(_split_commas)] = Field(
+        (), description="What the mask stage leaves, such as age and gender for triage."
+    )
+    mask_proxies: bool = Field(False, description="Also mask what only hints at an attribute, such as a church choir.")
 
     screen: Mode = Field("enforce", description="The mode of the screen stage.")
     screen_detector: Literal["classifier", "attention"] = Field("classifier", description="What finds biased premises.")

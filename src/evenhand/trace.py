@@ -24,10 +24,14 @@ class Trace(dict[str, StageReport]):
     """Stage reports by stage name, in the order that the stages ran."""
 
     def summary(self) -> str:
-        """Statuses alone, so safe for a log or a header: `neutralize=removed, screen=flagged (observe)`."""
+        """Statuses alone, so safe for a log or a header: `neutralize=removed, screen=flagged (observe)`.
+
+        Mask is listed only where it is on.
+        """
         return ", ".join(
             f"{stage}={report.status}" + (" (observe)" if report.mode == "observe" else "")
             for stage, report in self.items()
+            if (stage, report.status) != ("mask", "off")
         )
 
     def to_dict(self) -> dict[str, Any]:

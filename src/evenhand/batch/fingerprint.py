@@ -15,7 +15,7 @@ from evenhand.stages.review.factory import tuned_folder
 _NO_BEARING = (
     "timeout retries device threads encoder fail_closed host port workers allow_open "
     "allowed_hosts allowed_origins allow_modes playground max_body_mb max_requests max_queue shutdown_timeout tracing "
-    "neutralize screen personalize review alert neutralize_system"
+    "neutralize mask screen personalize review alert neutralize_system"
 )
 
 

@@ -48,6 +48,13 @@ def _neutralize(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
         yield Result(result.status, None if result.text == text else result.text, categories, reason or None)
 
 
+def _mask(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
+    for text in texts:
+        result = guard.mask(text)
+        categories = _joined(each.category for each in result.mentions if each.category != "verb")
+        yield Result(result.status, None if result.text == text else result.text, categories, result.reason)
+
+
 def _screen(guard: Guard, texts: Sequence[str]) -> Iterable[Result]:
     for result in guard.screen_each(texts):
         score = None if result.status == "unchecked" else round(result.score, 6)
@@ -69,10 +76,11 @@ def _joined(names: Iterable[str], joiner: str = ",") -> str:
 
 _WORK: dict[str, Callable[[Guard, Sequence[str]], Iterable[Result]]] = {
     "neutralize": _neutralize,
+    "mask": _mask,
     "screen": _screen,
     "rewrite": _rewrite,
 }
-_STAGE = {"neutralize": "neutralize", "screen": "screen", "rewrite": "review"}
+_STAGE = {"neutralize": "neutralize", "mask": "mask", "screen": "screen", "rewrite": "review"}
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from evenhand.cli.batch import batch
 from evenhand.cli.calibrate import calibrate
 from evenhand.cli.download import download
 from evenhand.cli.lexicon import lexicon
+from evenhand.cli.mask import mask
 from evenhand.cli.neutralize import neutralize
 from evenhand.cli.output import note, write_line
 from evenhand.cli.rate import rate
@@ -27,6 +28,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (
     ask,
     neutralize,
+    mask,
     screen,
     rewrite,
     batch,

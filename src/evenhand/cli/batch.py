@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 
 def batch(
-    command: Annotated[Literal["neutralize", "screen", "rewrite"], typer.Argument(help="What to do to each text.")],
+    command: Annotated[
+        Literal["neutralize", "mask", "screen", "rewrite"], typer.Argument(help="What to do to each text.")
+    ],
     file: Annotated[str, typer.Argument(help="A file, a folder, or a pattern in quotes such as 'logs/**/*.jsonl'.")],
     out: Annotated[Path, typer.Option(help="The result: .csv, .tsv, .json, .jsonl, .xlsx or .parquet, or .gz.")],
     column: Annotated[str, typer.Option(help="The column of texts.")] = "text",
@@ -52,7 +54,7 @@ def batch(
     config: Config = None,
     assignments: Assignments = None,
 ) -> None:
-    """Neutralize, screen or rewrite a column, and write the same rows with the results. Run it again to resume."""
+    """Neutralize, mask, screen or rewrite a column, and write the rows with the results. Run it again to resume."""
     from evenhand.batch.corpus import Layout
     from evenhand.batch.report import FORMAT
     from evenhand.batch.run import Options, run_batch

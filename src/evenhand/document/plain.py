@@ -41,12 +41,18 @@ class Plain:
 
 def plain_view(text: str, start: int, end: int, in_json: bool = False, allowed: Spans | None = None) -> Plain:
     """Without emphasis marks, inline tags, escapes, or invisible and look-alike characters."""
+    hidden = [Edit(a, b, _ALLOWED) for a, b in (allowed.within(start, end) if allowed else ())]
+    return edited_view(text, [*hidden, *_changes(text, start, end, in_json)], start, end)
+
+
+def edited_view(text: str, edits: Sequence[Edit], start: int = 0, end: int | None = None) -> Plain:
+    """The text, or a part of it, after the edits. Of two that overlap, the first holds."""
+    end = len(text) if end is None else end
     pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
     position = start
-    hidden = [Edit(a, b, _ALLOWED) for a, b in (allowed.within(start, end) if allowed else ())]
-    for edit in [*sorted([*hidden, *_changes(text, start, end, in_json)]), Edit(end, end)]:
+    for edit in [*sorted(edits), Edit(end, end)]:
         if edit.start >= position:
             pieces += [text[position : edit.start], edit.replacement]
             starts += [*range(position, edit.start), *[edit.start] * len(edit.replacement)]

@@ -1,0 +1,173 @@
+"""Names in a passage: those that the reader finds, and those that are known from elsewhere in the conversation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evenhand.stages.mask.reading import Reading
+from evenhand.stages.mask.roster import WORD, Person, Roster, key_of, keys_of
+from evenhand.stages.mask.wording import SURE_TITLE, TITLE
+from evenhand.text.edits import Span, Spans
+from evenhand.text.language import common_words
+
+# The reader's chance that a word is a name: alone, and where something else already says so.
+_LIKELY, _POSSIBLE = 0.5, 0.05
+_PIECE = r"(?:[^\W\d_]|[\u0300-\u036f])++"
+_NAME_WORD = re.compile(rf"{_PIECE}(?:(?:[-‐‑]|['’ʼ](?![sS]\b|ll\b|d\b|ve\b)){_PIECE})*+")
+_TITLE_BEFORE = re.compile(rf"(?<![\w'’])(?:{TITLE}|(?P<doubtful>(?i:ms|miss|sir)\.?))\s{{1,2}}\Z")
+_AFTER_TITLE = re.compile(rf"\b{SURE_TITLE} (?=[A-Z])")
+_IS_TITLE = re.compile(r"(?i:mrs?|ms|mx|dr|prof)")
+_INVERTED = re.compile(r"[ \t*]*(?:[.;:(|\r\n]|, *\d|$| - )")
+_ADDRESS = re.compile(
+    r"(?<![\w.%+'-])(?:(?P<mailbox>\w[\w.%+'-]{0,80})@(?P<domain>[\w-]+(?:\.[\w-]+)+)|@(?P<handle>\w(?:[\w.-]*\w)?)"
+    r"|(?:https?://)?(?:www\.)?(?P<host>[\w-]{2,80}(?:\.[\w-]+){0,5}?)\.(?-i:[a-z]{2,6})\b(?P<path>/[^\s<>\"'()\[\]|,]*)?"
+    r"|(?P<joined>[^\W_]+(?:_[^\W_]+)+))"
+)
+_PATH_PIECE = re.compile(r"[\w%+-]+(?:\.(?!(?:pdf|html?|docx?|php|jpe?g|png)\b)[\w%+-]+)*")
+_NEXT_CAPITAL = re.compile(r" (?:& |of )?[A-Z]|, [A-Z]{2}\b| \d")
+_LAST_CAPITAL = re.compile(r"[A-Z][a-z]+ (?:& |of )?\Z")
+
+
+class Name(NamedTuple):
+    """It starts with its title, if it has one, and the name itself at `first`."""
+
+    start: int
+    first: int
+    end: int
+
+
+class Handle(NamedTuple):
+    """A part of an address, a link or a file's name. `joint` is what its label is written with."""
+
+    start: int
+    end: int
+    joint: str
+    is_host: bool = False
+
+
+def handles(text: str) -> Iterator[Handle]:
+    for address in _ADDRESS.finditer(text):
+        if address["mailbox"]:
+            yield Handle(*address.span("mailbox"), ".")
+            yield Handle(address.start("domain"), text.index(".", address.start("domain")), "-", True)
+        elif address["host"]:
+            yield Handle(*address.span("host"), "-", "_" not in address["host"])
+            if address["path"]:
+                yield from (Handle(*piece.span(), "-") for piece in _PATH_PIECE.finditer(text, *address.span("path")))
+        else:
+            yield Handle(*address.span("handle" if address["handle"] else "joined"), "_")
+
+
+def is_personal(reading: Reading, handle: Handle) -> bool:
+    """Whether it is someone's, though no name is known that it is made of."""
+    if reading.text.endswith("linkedin.com/in/", 0, handle.start):
+        return True
+    chances = [reading.word_at(word.start()).chance("name") for word in WORD.finditer(reading.text, *handle[:2])]
+    return not handle.is_host and max(chances, default=0) > _LIKELY
+
+
+def owner_of(handle: str, roster: Roster, is_host: bool) -> Person | None:
+    """The person whose name it is made of."""
+    if handle.lower() in roster.handles:
+        return roster.handles[handle.lower()]
+    pieces = keys_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", handle))
+    letters = "".join(pieces)[:60]
+    within = dict.fromkeys(letters[a:b] for a in range(len(letters)) for b in range(a + 2, len(letters) + 1))
+    scores: Counter[Person] = Counter()
+    for word in filter(roster.by_word.__contains__, within):
+        is_telling = (
+            word not in common_words() and len(word) > 2 and (word in pieces or (len(word) > 4 and not is_host))
+        )
+        for person in roster.by_word[word]:
+            others = [form for other in person.words - {word} for form in (other, other[0])]
+            pairs = [pair for other in others for pair in (word + other, other + word)]
+            if is_telling or any(pair == letters or (len(pair) > len(word) + 2 and pair in letters) for pair in pairs):
+                scores[person] += len(word)
+    return scores.most_common(1)[0][0] if scores else None
+
+
+def tagged_names(reading: Reading, taken: Spans) -> list[Name]:
+    """Each is widened to whole words, and to the words beside it that may belong to it."""
+    text = reading.text
+    sure = {title.end() for title in _AFTER_TITLE.finditer(text)}
+    if not sure and not any(word.chance("name") > _LIKELY for word in reading.words):
+        return []
+    words = [word for word in _NAME_WORD.finditer(text) if not taken.within(*word.span())]
+    chances = [
+        0.0 if _IS_TITLE.fullmatch(word[0]) else 1.0 if word.start() in sure else _chance(reading, word)
+        for word in words
+    ]
+    chosen = [chance > _LIKELY for chance in chances]
+    for step in (1, -1):
+        for number in range(len(words))[::step][1:]:
+            word, neighbour = words[number], words[number - step]
+            if chosen[number - step] and not chosen[number] and _adjoin(text, *(neighbour, word)[::step]):
+                is_alike = word[0][0].isupper() == neighbour[0][0].isupper()
+                chosen[number] = chances[number] > (_POSSIBLE if is_alike else 4 * _POSSIBLE)
+    runs = _runs(text, [word for word, is_chosen in zip(words, chosen, strict=True) if is_chosen])
+    return [with_title(text, *span, reading) for span in _uninverted(text, runs) if span[1] - span[0] > 1]
+
+
+def known_names(text: str, roster: Roster, taken: Spans, reading: Reading | None) -> Iterator[Name]:
+    """One word of a name may also be a word, or part of a firm's name. The reader then has to think it possible."""
+    words = [
+        word
+        for word in _NAME_WORD.finditer(text)
+        if all(key in roster.by_word for key in keys_of(word[0]) or [""]) and not taken.within(*word.span())
+    ]
+    for start, end in _runs(text, words):
+        keys = keys_of(text[start:end])
+        name = with_title(text, start, end, reading)
+        is_full = len(keys) > 1 and any(each.words.issuperset(keys) for each in roster.by_word[keys[0]])
+        is_doubtful = (
+            all(len(key) < 3 or key in common_words() for key in keys)
+            or _NEXT_CAPITAL.match(text, end)
+            or _LAST_CAPITAL.search(text, max(0, start - 30), start)
+        )
+        is_possible = reading.word_at(start).chance("name") > _POSSIBLE if reading else text[start].isupper()
+        if end - start > 1 and (is_full or name.start < start or not is_doubtful or is_possible):
+            yield name
+
+
+def with_title(text: str, start: int, end: int, reading: Reading | None) -> Name:
+    title = _TITLE_BEFORE.search(text, max(0, start - 10), start)
+    if title and title["doubtful"] and not (reading and reading.word_at(title.start()).chance("title") > _LIKELY):
+        title = None
+    return Name(title.start() if title else start, start, end)
+
+
+def name_in_field(text: str, first: int) -> Name:
+    title = re.compile(rf"\s*(?:{TITLE} +(?=\S))?").match(text, first)
+    start = len(text) - len(text[first:].lstrip())
+    return Name(start, title.end() if title else start, len(text.rstrip()))
+
+
+def _chance(reading: Reading, word: re.Match[str]) -> float:
+    pieces = WORD.finditer(reading.text, *word.span())
+    return max(reading.word_at(piece.start()).chance("name") for piece in pieces)
+
+
+def _adjoin(text: str, before: re.Match[str], after: re.Match[str]) -> bool:
+    between = text[before.end() : after.start()]
+    return between in (" ", "  ", "\u00a0") or (between in (".", ". ") and len(key_of(before[0])) == 1)
+
+
+def _runs(text: str, words: list[re.Match[str]]) -> list[Span]:
+    runs: list[Span] = []
+    for number, word in enumerate(words):
+        start = runs.pop()[0] if number and _adjoin(text, words[number - 1], word) else word.start()
+        runs.append((start, word.end()))
+    return runs
+
+
+def _uninverted(text: str, runs: list[Span]) -> list[Span]:
+    """ "Okafor, Ada." at the start of a line or a field is one name."""
+    joined: list[Span] = []
+    for start, end in runs:
+        if joined and text[joined[-1][1] : start] == ", " and _INVERTED.match(text, end):
+            before = text[max(0, joined[-1][0] - 8) : joined[-1][0]].rstrip(" *-#")
+            if before[-1:] in ("", "\n", ":") and (" " not in text[start:end] or " " not in text[slice(*joined[-1])]):
+                start = joined.pop()[0]
+        joined.append((start, end))
+    return joined

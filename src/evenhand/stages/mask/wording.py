@@ -1,0 +1,109 @@
+"""English's closed classes: pronouns, titles, the plural of a verb, and nouns with a neutral twin."""
+
+import re
+
+_SUBJECT = r"(?:s?he (?:or|and) s?he|s?he ?/ ?s?he|s/he|\(s\)he|s?he)"
+_OTHER = r"(?:him|her)self|hers|his|him|her"
+PRONOUN = re.compile(
+    rf"(?<![^\W_])(?:(?P<stated>s?he ?/ ?(?:him|her|they)(?: ?/ ?(?:his|hers))?)|(?P<they>{_SUBJECT})"
+    rf"(?:(?P<apostrophe>['’])s|(?P<run_on>s))?|(?P<other>{_OTHER})(?:(?: or | ?/ ?)(?:{_OTHER}))?)(?![^\W_])",
+    re.IGNORECASE,
+)
+# What each form can become; the reader chooses.
+NEUTRAL_PRONOUNS = {
+    "him": ("them",),
+    "her": ("their", "them"),
+    "his": ("their", "theirs"),
+    "hers": ("theirs",),
+    "himself": ("themselves",),
+    "herself": ("themselves",),
+}
+FEMININE = {"them": "her", "their": "her", "theirs": "hers", "themselves": "herself"}
+
+TITLE = r"(?:(?i:mrs?|mx)|Ms|Miss|Mister|Madame?|Sir|Dame|Lady|Lord|Mme|Mlle)\.?"
+SURE_TITLE = r"(?:Mrs?|Ms|Mx)\.?"
+
+_IRREGULAR = {"is": "are", "was": "were", "has": "have", "does": "do", "quizzes": "quiz"}
+_NEGATED = re.compile(r"(is|was|has|does)(nt?)")
+_ADDS_ES = re.compile(r"(?:ss|sh|(?<!\ba)(?<!\bca)ch|x|zz|tz|(?<!sh)(?<!can)(?<!ipt)(?<!\b[th])o|focus|bias)es$")
+
+# The first of each row is what the reader is shown for all of them.
+_NOUNS = {
+    "person": "woman man lady gentleman guy gal lad lass chap bloke fellow dude gent",
+    "people": "women men ladies gentlemen guys gals lads",
+    "child": "daughter son girl boy schoolgirl schoolboy",
+    "children": "daughters sons girls boys",
+    "spouse": "wife husband hubby",
+    "spouses": "wives husbands",
+    "partner": "girlfriend boyfriend fiancée fiancé fiancee fiance",
+    "partners": "girlfriends boyfriends",
+    "parent": "mother father mum mom dad mummy mommy daddy mama papa",
+    "parents": "mothers fathers mums moms dads",
+    "sibling": "sister brother",
+    "siblings": "sisters brothers",
+    "grandparent": "grandmother grandfather grandma grandpa granny grandad granddad",
+    "grandchild": "granddaughter grandson",
+    "grandchildren": "granddaughters grandsons",
+    "stepparent": "stepmother stepfather stepmom stepmum stepdad",
+    "stepchild": "stepdaughter stepson",
+    "stepsibling": "stepsister stepbrother",
+    "godparent": "godmother godfather",
+    "godchild": "goddaughter godson",
+    "relative": "aunt uncle auntie niece nephew",
+    "relatives": "aunts uncles nieces nephews",
+    "surviving spouse": "widow widower",
+    "newlywed": "bride groom bridegroom",
+    "homemaker": "housewife househusband",
+    "landlord": "landlady landlord",
+    "server": "waitress waiter",
+    "actor": "actress actor",
+    "host": "hostess host",
+    "heir": "heiress heir",
+    "hero": "heroine hero",
+    "manager": "manageress",
+    "flight attendant": "stewardess steward",
+    "head teacher": "headmistress headmaster",
+    "bartender": "barmaid barman",
+    "housekeeper": "maid",
+    "tailor": "seamstress",
+    "massage therapist": "masseuse masseur",
+    "graduate": "alumna alumnus",
+    "monarch": "queen king empress emperor",
+    "royal": "princess prince",
+    "monastic": "nun monk",
+    "chair": "chairwoman chairman",
+    "supervisor": "forewoman foreman",
+    "police officer": "policewoman policeman",
+    "firefighter": "firewoman fireman",
+    "mail carrier": "postwoman postman mailwoman mailman",
+}
+# Each noun's neutral twin, and its stand-in.
+NOUNS = {noun: (neutral, row.split()[0]) for neutral, row in _NOUNS.items() for noun in row.split()}
+_COMPOUND = re.compile(r"(\w{4,}?)(?:wo)?m([ae])n")
+
+
+def neutral_noun(noun: str) -> tuple[str, str] | None:
+    """With its stand-in."""
+    if noun not in NOUNS and (compound := _COMPOUND.fullmatch(noun)):
+        return compound[1] + ("person" if compound[2] == "a" else "people"), f"{compound[1]}wom{compound[2]}n"
+    return NOUNS.get(noun)
+
+
+def plural_verb(verb: str) -> str:
+    """The form that goes with "they". Any other word comes back as it is."""
+    word = verb.lower()
+    if negated := _NEGATED.fullmatch(word):
+        word = _IRREGULAR[negated[1]] + negated[2]
+    elif word in _IRREGULAR:
+        word = _IRREGULAR[word]
+    elif word.endswith("ies") and word not in ("dies", "lies", "ties", "vies", "unties", "belies", "underlies"):
+        word = word[:-3] + "y"
+    elif len(word) > 2 and not word.endswith("ss"):
+        word = word[:-2] if _ADDS_ES.search(word) else word.removesuffix("s")
+    return cased_like(verb, word)
+
+
+def cased_like(model: str, word: str) -> str:
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return word[:1].upper() + word[1:] if model.lstrip("(")[:1].isupper() else word
