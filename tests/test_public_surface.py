@@ -11,6 +11,7 @@ import evenhand
 from evenhand import Guard, Settings
 from evenhand.cli.app import app
 from evenhand.reply import Finish, Prepared, Reply
+from evenhand.stages.mask.results import Masked, PersonMention
 from evenhand.stages.neutralize.mentions import Mention, Neutralized
 from evenhand.stages.review import results
 from evenhand.stages.screen.attention.signals import Signals
@@ -21,6 +22,8 @@ PINNED = Path(__file__).with_name("public_surface.json")
 RESULTS = [
     Neutralized,
     Mention,
+    Masked,
+    PersonMention,
     Screened,
     Finding,
     Signals,
