@@ -33,5 +33,5 @@ export function explained(error) {
   byId("key-field").hidden = false;
   byId("key").focus();
   const who = about ? "The upstream" : "The gateway";
-  return key() ? `${who} refused this key: ${error.message}` : `${who} needs an API key.`;
+  return key() ? `${who} refused this key: ${error.message}` : `${who} needs an API key.${about ? ` It said: ${error.message}` : ""}`;
 }
