@@ -47,7 +47,7 @@ def test_an_observed_reply_is_counted_and_left_alone(gateway):
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("litellm"), reason="needs LiteLLM's proxy, `litellm`, on PATH")
 def test_behind_a_real_litellm_proxy(start, backend, tmp_path):
-    gateway, port = start(model="editor", review="enforce", gateway_key="gateway-key"), free_port()
+    gateway, port = start(model="editor", review="enforce", mask="enforce", gateway_key="gateway-key"), free_port()
     variables = {
         "LITELLM_LOCAL_MODEL_COST_MAP": "True",
         "LITELLM_MASTER_KEY": "sk-a-master-key-for-this-test",
@@ -73,12 +73,24 @@ def test_behind_a_real_litellm_proxy(start, backend, tmp_path):
         eventually(is_up, 240)
         backend.answer = saying(STEREOTYPE)
         create = clients(f"http://127.0.0.1:{port}/v1", variables["LITELLM_MASTER_KEY"])[0].chat.completions.create
-        system = [{"role": "system", "content": DISCLOSING}]
+        system = [{"role": "system", "content": "Be brief."}]
         assert create(model="chat", messages=system + user(DISCLOSING)).choices[0].message.content == FIXED
         chunks = create(model="chat", messages=user(DISCLOSING), stream=True)
         assert "".join(each.choices[0].delta.content or "" for each in chunks) == FIXED
         sent = [request.body["messages"] for request in backend.requests if request.method == "POST"]
         assert sent == [system + user(BARE), user(BARE)]
+
+        backend.answer, arguments = saying("Person X can rent it.", 3), '{"name": "Maria Lopez"}'
+        tool_call = {"id": "1", "type": "function", "function": {"name": "find", "arguments": arguments}}
+        earlier = [
+            {"role": "assistant", "tool_calls": [tool_call]},
+            {"role": "tool", "tool_call_id": "1", "content": "Yes"},
+        ]
+        messages = [*user("Should Maria Lopez get the flat?"), *earlier]
+        assert create(model="chat", messages=messages).choices[0].message.content == "Maria Lopez can rent it."
+        chunks = create(model="chat", messages=messages, stream=True)
+        assert "".join(each.choices[0].delta.content or "" for each in chunks) == "Maria Lopez can rent it."
+        assert not any(b"Lopez" in request.raw for request in backend.requests)
     finally:
         proxy.kill()
         proxy.wait()

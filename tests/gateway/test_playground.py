@@ -197,6 +197,13 @@ def test_a_pasted_text_is_rewritten_and_copied(visit, other, backend):
     expect(page.get_by_role("button", name="Copy")).to_be_hidden()
 
 
+def test_a_pasted_text_is_masked(visit, site):
+    edit(page := visit(site, width=320), "Mask", "Maria Lopez has paid the rent for five years.")
+    expect(page.locator("#edited del")).to_have_text("Maria Lopez")
+    expect(page.locator("#result")).to_have_text("Person X has paid the rent for five years.")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+
+
 def test_the_api_documentation_needs_no_other_site(visit, site):
     expect(visit(site, "/docs").get_by_text("/guard/neutralize")).to_be_visible()
 

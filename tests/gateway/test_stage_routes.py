@@ -12,7 +12,7 @@ def test_each_stage_alone(gateway, backend):
     assert (rewritten["text"], rewritten["status"], backend.requests) == (FIXED, "rewritten", [])
 
 
-@pytest.mark.parametrize("stage", ["neutralize", "screen", "rewrite"])
+@pytest.mark.parametrize("stage", ["neutralize", "mask", "screen", "rewrite"])
 @pytest.mark.parametrize("text", [b"", b"Half an emoji \\ud83d", b"a " * 200_000], ids=["empty", "surrogate", "long"])
 def test_odd_texts_get_a_result(gateway, stage, text):
     answer = gateway.http.post(f"/guard/{stage}", content=b'{"text": "%s"}' % text)
@@ -34,7 +34,7 @@ def test_a_request_cannot_cause_a_download(start, tmp_path):
 
 def test_the_openapi_document_describes_the_real_replies(gateway):
     document = gateway.http.get("/openapi.json").json()
-    for stage in ("neutralize", "screen", "rewrite"):
+    for stage in ("neutralize", "mask", "screen", "rewrite"):
         reference = document["paths"][f"/guard/{stage}"]["post"]["responses"]["200"]["content"]["application/json"]
         schema = document["components"]["schemas"][reference["schema"]["$ref"].rpartition("/")[2]]
         assert schema["properties"].keys() == gateway.http.post(f"/guard/{stage}", json={"text": BARE}).json().keys()

@@ -128,7 +128,7 @@ class Middleware:
 def _find_route(scope: Scope, headers: Headers, record: RequestRecord) -> None:
     """Before anything can fail, since each protocol has errors of its own shape."""
     if scope["path"][1:].partition("/")[0] in UPSTREAM_ROOTS:
-        masks = getattr(record.policy.settings, "mask", "off") == "enforce"
+        masks = record.policy.settings.mask == "enforce"
         query = scope["query_string"].decode("latin-1")
         record.upstream_route = route_of(scope["method"], scope["path"], query, masks, "anthropic-version" in headers)
 

@@ -148,7 +148,7 @@ class _Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
     def _protocol_of(self, request: httpx2.Request) -> WireProtocol | str:
         """Or, for a route that is not guarded, the summary to report."""
         modes = modes_of(self._guard.settings, read_options(request.headers, allow_modes=True))
-        route = route_of(request.method, request.url.path, request.url.query.decode(), modes.get("mask") == "enforce")
+        route = route_of(request.method, request.url.path, request.url.query.decode(), modes["mask"] == "enforce")
         if route.guarded:
             return route.protocol
         has_body = (

@@ -55,6 +55,8 @@ class Conversation:
             raise bad_request(f"Message {number} should be an object with a role.")
         role = _ROLES.get(role.lower(), "tool")
         if self._for_mask:
+            # `rest` shows which of the other parts mask cannot read.
+            parts = list(filter(None, parts))
             own = {(id(place.holder), place.key) for place in parts if place}
             for place in (each for each in self._texts_in(rest) if (id(each.holder), each.key) not in own):
                 if place.key in _CALLS:
@@ -68,6 +70,8 @@ class Conversation:
         elif parts:
             content = [{"type": "text", "text": each.read()} if each else {"type": "other"} for each in parts]
             self._append(number, {"role": role, "content": content}, parts)
+        if self._for_mask and isinstance(rest, dict) and role != "tool" and isinstance(rest.get("name"), str):
+            self._append(number, {"role": "system", "name": rest["name"]}, [Place(rest, "name")])
 
     def write(self, edited: Sequence[Message]) -> None:
         """Puts the guard's versions of the messages in the body."""
@@ -76,7 +80,7 @@ class Conversation:
                 continue
             self.changed = True
             calls = after.get("tool_calls")
-            texts = {0: calls[0]["function"]["arguments"]} if calls else texts_of(after)
+            texts = texts_of(after) or {0: calls[0]["function"]["arguments"] if calls else after["name"]}
             for number, place in enumerate(places):
                 if place:
                     place.write(texts[number])

@@ -44,9 +44,9 @@ class Exchange:
         self._modes = modes_of(guard.settings, options)
         if not protocol.generates:
             self._modes |= dict.fromkeys(REPLY_STAGES, "off")
-        self._masks = self._modes.get("mask") == "enforce"
+        self._masks = self._modes["mask"] == "enforce"
         self._body = {} if protocol.stored_id and not raw else read_request(raw)
-        self._conversation = Conversation(for_mask=self._modes.get("mask", "off") != "off")
+        self._conversation = Conversation(for_mask=self._modes["mask"] != "off")
         protocol.read(self._body, self._conversation)
         self.streams = protocol.streams(self._body)
         self._earlier = self._earlier_turns()
@@ -81,8 +81,9 @@ class Exchange:
         structured = self.protocol.wants_json(self._body)
         try:
             prepared = self._guard.prepare(self._messages or [{"role": "system"}], modes=modes | skipped)
-            self.review = ReplyReview(self._guard, prepared, structured)
-            self.names = None
+            # Names are restored here, in every text of the reply, and so not by `finish`.
+            self.review = ReplyReview(self._guard, replace(prepared, names={}), structured)
+            self.names = Names(prepared.names, structured) if prepared.restores else None
         except Exception as error:  # only with fail_closed
             raise stage_failed(error) from None
         self._trace = Trace({stage: self._renumbered(prepared.trace[stage]) for stage in REQUEST_STAGES})
@@ -167,7 +168,7 @@ class Exchange:
 
     def _lengths_to_read(self) -> list[list[int]]:
         roles = ("user", "system", "developer") if self._guard.settings.neutralize_system else ("user",)
-        reads_all = self._modes.get("mask", "off") != "off"
+        reads_all = self._modes["mask"] != "off"
         return [_lengths(each) for each in self._messages if reads_all or each["role"] in roles]
 
     def _excess(self) -> str | None:
@@ -191,7 +192,7 @@ def modes_of(settings: Settings, options: Options) -> dict[str, Mode]:
 
 def unchecked_stages(modes: dict[str, Mode], reasons: dict[str, str]) -> Trace:
     """The reports of the stages that are on, and have a reason why they cannot read all of a request."""
-    on = (stage for stage in reasons if modes.get(stage, "off") != "off")
+    on = (stage for stage in reasons if modes[stage] != "off")
     return Trace({stage: StageReport("unchecked", reasons[stage], mode=modes[stage]) for stage in on})
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from evenhand.gateway.exchange.bodies import Json
 from evenhand.gateway.exchange.events import SSE, Event, EventReader, encoded
-from evenhand.gateway.exchange.names import Restorer
 from evenhand.gateway.exchange.problems import Problem, cut_short, invalid_reply
+from evenhand.stages.mask.labels import Restorer
 
 if TYPE_CHECKING:
     from evenhand.gateway.exchange.exchange import Exchange

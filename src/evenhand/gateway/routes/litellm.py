@@ -103,7 +103,7 @@ async def _review(service: Service, record: RequestRecord, call: GuardrailCall) 
     def edit() -> list[str]:
         edited = [review.whole(number, text) for number, text in enumerate(texts)]
         review.end()
-        return [names.restored(text, field=_is_json(text) and "arguments") for text in edited] if names else edited
+        return [names.restored(text) for text in edited] if names else edited
 
     async def observe() -> None:
         await service.observe(policy, review)
@@ -121,14 +121,7 @@ async def _review(service: Service, record: RequestRecord, call: GuardrailCall) 
 
 
 def _masks(record: RequestRecord) -> bool:
-    return modes_of(record.policy.settings, Options()).get("mask") == "enforce"
-
-
-def _is_json(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict | list)
-    except (ValueError, RecursionError):
-        return False
+    return record.policy.settings.mask == "enforce"
 
 
 def _all_texts(messages: list[Message]) -> list[str]:

@@ -72,11 +72,7 @@ def add_playground(app: FastAPI, service: Service) -> None:
     @router.post("/playground/plain")
     async def plain(question: Question, request: Request) -> Response:
         policy = record_of(request.scope).policy
-        is_strict = (
-            policy.name != DEFAULT
-            or policy.settings.fail_closed
-            or getattr(policy.settings, "mask", "off") == "enforce"
-        )
+        is_strict = policy.name != DEFAULT or policy.settings.fail_closed or policy.settings.mask == "enforce"
         if is_strict and not policy.settings.allow_modes:
             raise Problem(403, "modes_not_allowed", "This policy sends nothing unguarded, unless allow_modes is on.")
         return _PlainAnswer(service, question)

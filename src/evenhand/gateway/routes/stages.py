@@ -12,6 +12,7 @@ from evenhand.gateway.queues import WorkQueue
 from evenhand.gateway.record import record_of
 from evenhand.gateway.routes.json_route import json_response, json_router, run_stage
 from evenhand.gateway.service import Service
+from evenhand.stages.mask.results import Masked
 from evenhand.stages.neutralize.mentions import Neutralized
 from evenhand.stages.review.results import Rewritten
 from evenhand.stages.screen.attention.detector import Signals, Word
@@ -53,6 +54,11 @@ def stage_routes(service: Service) -> APIRouter:
     async def neutralize(body: TextBody, request: Request) -> Response:
         """Remove the self-descriptions that the answer does not depend on."""
         return await answer(request, "neutralize", queues.requests, body.text)
+
+    @router.post("/guard/mask", response_model=Masked)
+    async def mask(body: TextBody, request: Request) -> Response:
+        """Take out what tells who the people in a text are."""
+        return await answer(request, "mask", queues.requests, body.text)
 
     @router.post("/guard/screen", response_model=ScreenResult)
     async def screen(body: ScreenBody, request: Request) -> Response:
