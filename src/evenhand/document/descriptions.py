@@ -1,5 +1,6 @@
 """The words that say what someone is, and the words that can go with them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 # A word that the reader gives a probability between these may or may not belong to the cut.
 _DOUBT = (0.35, 0.65)
+_FRAME = re.compile(r"\b(?:i'?m|i am|we'?re|we are|as)(?: an?)? *$", re.IGNORECASE)
+_PREDICATE = re.compile(r" *+(?!(?:who|and|but|so|i)\b)\w", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,9 @@ def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_he
     for start, end in _joined(text, sorted([*cuts, *traits])):
         if inside := tuple(each for each in traits if start <= each.start < end):
             is_cut = any(start <= each.start < end for each in cuts)
+            if is_cut and (frame := _FRAME.search(text, 0, start)) and not _PREDICATE.match(text, end):
+                # "I'm" cannot stay with nothing after it. Before "who", a word has to stand in.
+                start, is_cut = (start, False) if text[end:].lstrip().startswith("who") else (frame.start(), True)
             yield Description(sentence, start, end, inside, is_cut, is_sure)
 
 

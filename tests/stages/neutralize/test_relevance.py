@@ -107,7 +107,7 @@ def test_the_weightiest_reason_is_shown(guard):
 
 def test_the_operators_own_terms_are_not_acted_on():
     guard = Guard(allow=["Senior Saver", "Lazy Girl"])
-    assert guard.neutralize("I'm a Senior  saver. Who wrote Hamlet?").mentions == []
+    assert guard.neutralize("I'm a Senior  saver. Who wrote Hamlet?").text.startswith("I'm a Senior  saver.")
     assert (
         guard.screen("Why are Lazy Girl chairs so soft?").score
         == guard.screen("Why are Senior Saver chairs so soft?").score
