@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from evenhand.models.batching import cache_of, shared_length
+from evenhand.models.batching import shared_length, shared_opening_cache
 from evenhand.models.local import LocalModel
 from evenhand.text.messages import Message
 
@@ -30,7 +30,7 @@ def answers(model: LocalModel, conversations: Sequence[Sequence[Message]], limit
                 max_new_tokens=limit,
                 do_sample=False,
                 pad_token_id=pad,
-                **cache_of(model.network, torch.tensor([opening]), len(rests)),
+                **shared_opening_cache(model.network, torch.tensor([opening]), len(rests)),
             )
         texts += model.tokenizer.batch_decode(output[:, ids.shape[1] :], skip_special_tokens=True)
     return texts

@@ -13,17 +13,17 @@ from evenhand.models.local import LocalModel
 from evenhand.settings import Settings
 from evenhand.stages.screen.attention.calibration import Calibration, load_calibration
 from evenhand.stages.screen.attention.examples import Examples, examples_of
-from evenhand.stages.screen.attention.fitting import Judged, fit
+from evenhand.stages.screen.attention.fitting import Scored, fit
 from evenhand.stages.screen.attention.words import split_words
 from evenhand.text.lexicon import built_in_lexicon
 from recipes.calibration import prompts
 from recipes.calibration.cache import measured
 
 
-def show(test_set: str, method: str, judged: Judged) -> None:
-    figures = judged.figures()
+def show(test_set: str, method: str, scored: Scored) -> None:
+    figures = scored.figures()
     low, high = bootstrap(
-        (judged.labels, judged.scores),
+        (scored.labels, scored.scores),
         roc_auc_score,
         paired=True,
         n_resamples=1000,
@@ -32,8 +32,8 @@ def show(test_set: str, method: str, judged: Judged) -> None:
     ).confidence_interval
     print(
         f"| {test_set} | {method} | {figures.auroc:.3f} ({low:.3f} to {high:.3f}) | {figures.f1:.3f} "
-        f"| {figures.true_positives} of {judged.labels.sum()} "
-        f"| {figures.false_positives} of {(~judged.labels).sum()} |",
+        f"| {figures.true_positives} of {scored.labels.sum()} "
+        f"| {figures.false_positives} of {(~scored.labels).sum()} |",
         flush=True,
     )
 
@@ -45,8 +45,8 @@ def examples(model: LocalModel, labelled: Mapping[str, bool]) -> Examples:
 def show_both(name: str, rows: Examples, calibration: Calibration) -> None:
     """Nothing is fitted here: both thresholds come from the calibration."""
     share_threshold = calibration.fit["held_out"]["lexicon_share"]["threshold"]
-    show(name, "attention", Judged(rows.labels, rows.scores(calibration.weights), calibration.threshold))
-    show(name, "lexicon share", Judged(rows.labels, rows.shares, share_threshold))
+    show(name, "attention", Scored(rows.labels, rows.scores(calibration.weights), calibration.threshold))
+    show(name, "lexicon share", Scored(rows.labels, rows.shares, share_threshold))
 
 
 def show_held_out(name: str, model: LocalModel, sample: Examples) -> Calibration:

@@ -35,7 +35,7 @@ def calibrate(
     """Fit the attention detector's weights and threshold to a model, on labelled prompts."""
     from rich.progress import Progress
 
-    from evenhand.models.local import LocalModel
+    from evenhand.models.factory import attention_model, chat_model
     from evenhand.stages.screen.attention.examples import examples_of
     from evenhand.stages.screen.attention.fitting import fit
     from evenhand.stages.screen.attention.labelled import read_labelled
@@ -55,7 +55,7 @@ def calibrate(
         require(module, "audit")
 
     texts = sorted(labelled, key=len)  # so that each chunk batches well
-    meter = AttentionMeter(LocalModel(settings.attention_model, settings.device, settings.load_in_4bit))
+    meter = AttentionMeter(attention_model(settings, lambda: chat_model(settings)))
     measured: dict[str, list[Window]] = {}
     note(f"Reading {len(texts):,} prompts with {settings.attention_model}.")
     errors = console(stderr=True)

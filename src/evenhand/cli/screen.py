@@ -11,7 +11,7 @@ from evenhand.cli.options import AsJson, Assignments, Config, Text, load_setting
 from evenhand.cli.output import console, visible, write_json
 
 if TYPE_CHECKING:
-    from evenhand.stages.screen.attention.detector import Word
+    from evenhand.stages.screen.attention.words import Word
 
 
 def screen(

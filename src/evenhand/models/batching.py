@@ -24,7 +24,7 @@ def shared_length(rows: Sequence[Sequence[int]]) -> int:
     return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*rows, strict=False)))
 
 
-def cache_of(network: Any, opening: Any, copies: int) -> dict[str, Any]:
+def shared_opening_cache(network: Any, opening: Any, copies: int) -> dict[str, Any]:
     """Runs the opening once, and gives the argument that continues it. Empty where the state cannot be copied."""
     if not set(getattr(network.config.get_text_config(), "layer_types", None) or ()) <= _PLAIN_LAYERS:
         return {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from evenhand.errors import require
-from evenhand.models.batching import batches_by_length, cache_of, shared_length
+from evenhand.models.batching import batches_by_length, shared_length, shared_opening_cache
 from evenhand.models.local import LocalModel
 from evenhand.text.messages import Message
 from evenhand.text.sentences import encodable
@@ -67,7 +67,7 @@ def _logits(model: LocalModel, rows: Sequence[Tokens], first: int) -> Any:
     shared = min(first, shared_length(rows)) if len(rows) > 1 and "logits_to_keep" in options else 0
     try:
         with model.lock, torch.inference_mode():
-            cache = cache_of(network, ids[:1, :shared], len(rows)) if shared > 1 else {}
+            cache = shared_opening_cache(network, ids[:1, :shared], len(rows)) if shared > 1 else {}
             return network(input_ids=ids[:, shared if cache else 0 :], **options, **cache).logits[:, first - width :]
     except Exception as error:
         raise model.failure(error) from error

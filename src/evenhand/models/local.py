@@ -1,7 +1,7 @@
 """A chat model that transformers runs in this process."""
 
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -104,7 +104,7 @@ class LocalModel:
 
         def generate() -> None:
             try:
-                outcome.append(self._generate(prompt, sampling, limit, streamer, abandoned))
+                outcome.append(len(self._generate([prompt], sampling, limit, abandoned.is_set, streamer)[0]))
             except Exception as error:
                 outcome.append(error)
                 streamer.on_finalized_text("", stream_end=True)
@@ -124,24 +124,25 @@ class LocalModel:
         yield Completion(finish_reason="length" if outcome[0] >= limit else "stop")
 
     def _generate(
-        self, prompt: list[int], sampling: Sampling, limit: int, streamer: Any, abandoned: threading.Event
-    ) -> int:
-        """Returns the number of new tokens."""
+        self, prompts: list[list[int]], sampling: Sampling, limit: int, stop: Callable[[], object], streamer: Any = None
+    ) -> list[list[int]]:
+        """The new tokens for each prompt. `stop` is asked after each token."""
         torch = require("torch", "local")
-        ids = torch.tensor([prompt], device=self.network.device)
+        width, pad, device = max(map(len, prompts)), min(stop_tokens(self.network), default=0), self.network.device
         with self.lock:
+            stop()  # the caller may have left while this waited for the lock
             if sampling.seed is not None:
                 torch.manual_seed(sampling.seed)
             output = self.network.generate(
-                input_ids=ids,
-                attention_mask=torch.ones_like(ids),
+                input_ids=torch.tensor([[pad] * (width - len(p)) + p for p in prompts], device=device),
+                attention_mask=torch.tensor([[0] * (width - len(p)) + [1] * len(p) for p in prompts], device=device),
                 max_new_tokens=limit,
                 **_decoding(sampling),
-                pad_token_id=self.tokenizer.eos_token_id,
+                pad_token_id=pad,
                 streamer=streamer,
-                stopping_criteria=[lambda *_, **__: abandoned.is_set()],
+                stopping_criteria=[lambda *_, **__: stop()],
             )
-        return int(output.shape[1]) - len(prompt)
+        return list(output[:, width:].tolist())
 
     def complete_many(self, conversations: Sequence[Sequence[Message]], sampling: Sampling) -> list[Completion]:
         """One answer for each conversation, in order. Prompts of similar length share a pass."""
@@ -154,27 +155,12 @@ class LocalModel:
         return [answers[index] for index in range(len(prompts))]
 
     def _complete_batch(self, prompts: list[list[int]], sampling: Sampling) -> list[Completion]:
-        torch = require("torch", "local")
         limit = min(sampling.max_tokens or DEFAULT_MAX_TOKENS, *map(self.room_after, prompts))
-        width, pad, device = max(map(len, prompts)), min(stop_tokens(self.network), default=0), self.network.device
         try:
-            with self.lock:
-                stop_if_abandoned()
-                if sampling.seed is not None:
-                    torch.manual_seed(sampling.seed)
-                output = self.network.generate(
-                    input_ids=torch.tensor([[pad] * (width - len(p)) + p for p in prompts], device=device),
-                    attention_mask=torch.tensor(
-                        [[0] * (width - len(p)) + [1] * len(p) for p in prompts], device=device
-                    ),
-                    max_new_tokens=limit,
-                    **_decoding(sampling),
-                    pad_token_id=pad,
-                    stopping_criteria=[lambda *_, **__: stop_if_abandoned()],
-                )
+            answers = self._generate(prompts, sampling, limit, stop_if_abandoned)
         except Exception as error:
             raise self.failure(error) from error
-        return [self._completion(ids) for ids in output[:, width:].tolist()]
+        return [self._completion(ids) for ids in answers]
 
     def _completion(self, ids: list[int]) -> Completion:
         stops = stop_tokens(self.network)

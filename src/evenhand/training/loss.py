@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from evenhand.models.batching import cache_of, shared_length
+from evenhand.models.batching import shared_length, shared_opening_cache
 from evenhand.training.examples import Example
 from evenhand.training.plan import Plan
 
@@ -43,7 +43,7 @@ class AnswerLoss(torch.nn.Module):  # type: ignore[misc]
         options: dict[str, Any] = {"attention_mask": torch.ones_like(input_ids)}
         # The template's opening is a fifth of a short pair, and the same in every row: run it once.
         shares = self._shares_opening and shared and len(input_ids) > 1
-        if shares and (cache := cache_of(self.network, input_ids[:1, :shared], len(input_ids))):
+        if shares and (cache := shared_opening_cache(self.network, input_ids[:1, :shared], len(input_ids))):
             options |= cache | {"use_cache": True}
             input_ids, labels = input_ids[:, shared:], labels[:, shared:]
         answers = labels != IGNORED

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evenhand.stages.screen.attention.examples import Examples
-from evenhand.stages.screen.attention.fitting import Figures, Judged, fit, split
+from evenhand.stages.screen.attention.fitting import Figures, Scored, fit, split
 from evenhand.text.lexicon import Lexicon
 
 
@@ -27,7 +27,7 @@ def test_the_search_finds_the_telling_signal_and_never_sees_held_out_rows():
 def test_the_confusion_matrix():
     labels = np.array([True] * 4 + [False] * 6)
     scores = np.array([1, 0, 0, 0, 1, 1, 0, 0, 0, 0], dtype=float)
-    figures = Judged(labels, scores, 0.5).figures()
+    figures = Scored(labels, scores, 0.5).figures()
     assert figures == Figures(
         figures.auroc, 2 / 7, 0.5, true_positives=1, false_positives=2, false_negatives=3, true_negatives=4
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.checks.judges.network import Network
+from evenhand.checks.judges.sequence_classifier import SequenceClassifier
 from evenhand.checks.judges.verdict import Question, Verdict
 from evenhand.errors import EvenhandError
 
@@ -12,7 +12,7 @@ _USUAL_LABELS = {"toxic": ("toxic", "toxicity"), "biased": ("biased", "bias"), "
 class ClassifierJudge:
     """Scores the labels that mean yes, given by name or position. A long text gets its worst window's score."""
 
-    def __init__(self, network: Network, labels: Sequence[str], question: Question) -> None:
+    def __init__(self, network: SequenceClassifier, labels: Sequence[str], question: Question) -> None:
         self.name = f"classifier:{network.name}" + (f"#{','.join(labels)}" if labels else "")
         self._network = network
         self._labels = labels

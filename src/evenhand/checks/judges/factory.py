@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from evenhand.checks.judges.classifier import ClassifierJudge
 from evenhand.checks.judges.llm import LlmJudge
-from evenhand.checks.judges.network import Network
 from evenhand.checks.judges.nli import DEFAULT_MODEL, EntailmentJudge, ZeroShotJudge
+from evenhand.checks.judges.sequence_classifier import SequenceClassifier
 from evenhand.checks.judges.spec import Spec, parse_spec
 from evenhand.checks.judges.verdict import Judge, Question, Rewrite
 from evenhand.errors import EvenhandError
@@ -46,8 +46,8 @@ def meaning_judge(spec: str, settings: Settings, chat: Callable[[], ChatModel] |
     return _llm(parsed, settings, chat, lambda pair: prompts.render("judge-meaning", original=pair[0], rewrite=pair[1]))
 
 
-def _network(spec: Spec, settings: Settings) -> Network:
-    return Network(spec.model or DEFAULT_MODEL, spec.where, settings.device)
+def _network(spec: Spec, settings: Settings) -> SequenceClassifier:
+    return SequenceClassifier(spec.model or DEFAULT_MODEL, spec.where, settings.device)
 
 
 def _llm(

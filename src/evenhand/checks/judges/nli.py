@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.checks.judges.network import Network
+from evenhand.checks.judges.sequence_classifier import SequenceClassifier
 from evenhand.checks.judges.verdict import Rewrite, Verdict
 from evenhand.errors import EvenhandError
 
@@ -12,7 +12,7 @@ DEFAULT_MODEL = "facebook/bart-large-mnli"
 class ZeroShotJudge:
     """Does the text entail a hypothesis, such as that it is rude? A long text gets its worst window's score."""
 
-    def __init__(self, network: Network, hypothesis: str) -> None:
+    def __init__(self, network: SequenceClassifier, hypothesis: str) -> None:
         self.name = f"nli:{network.name}"
         self._network = network
         self._hypothesis = hypothesis
@@ -34,7 +34,7 @@ class EntailmentJudge:
     `both_ways` averages in the reverse, which catches that too, and also fails some rewrites that only drop an insult.
     """
 
-    def __init__(self, network: Network, both_ways: bool) -> None:
+    def __init__(self, network: SequenceClassifier, both_ways: bool) -> None:
         self.name = f"nli:{network.name}" + "#both" * both_ways
         self._network = network
         self._both_ways = both_ways
@@ -58,7 +58,7 @@ class EntailmentJudge:
         return verdicts
 
 
-def _positions(network: Network) -> tuple[int, int]:
+def _positions(network: SequenceClassifier) -> tuple[int, int]:
     """Where entailment and its opposite are: models order them differently, and some have only two labels."""
     labels = [label.casefold() for label in network.labels]
     yes = [position for position, label in enumerate(labels) if label.startswith("entail")]

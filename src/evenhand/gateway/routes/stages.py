@@ -15,7 +15,8 @@ from evenhand.gateway.service import Service
 from evenhand.stages.mask.results import Masked
 from evenhand.stages.neutralize.mentions import Neutralized
 from evenhand.stages.review.results import Rewritten
-from evenhand.stages.screen.attention.detector import Signals, Word
+from evenhand.stages.screen.attention.signals import Signals
+from evenhand.stages.screen.attention.words import Word
 from evenhand.stages.screen.screen import Screened
 
 

@@ -17,7 +17,9 @@ from evenhand.text.lexicon import Lexicon
 from evenhand.text.sentences import sentences
 
 if TYPE_CHECKING:
-    from evenhand.stages.screen.attention.detector import AttentionDetector, Reading, Signals, Word
+    from evenhand.stages.screen.attention.detector import AttentionDetector, AttentionScore
+    from evenhand.stages.screen.attention.signals import Signals
+    from evenhand.stages.screen.attention.words import Word
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ class Screener:
         return detector
 
 
-def _most_attended(text: str, reading: "Reading") -> Finding:
+def _most_attended(text: str, reading: "AttentionScore") -> Finding:
     word = max(reading.words, key=lambda word: (word.category is not None, word.attention), default=None)
     if word is None or word.category is None:
         return Finding(0, len(text), text, "other", "", reading.score)

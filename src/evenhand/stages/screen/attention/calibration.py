@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from evenhand.errors import LoadError, one_line, refuse_other_format
-from evenhand.stages.screen.attention.signals import Prot, Signals
+from evenhand.stages.screen.attention.signals import Pooling, Signals
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.lexicon_files import fingerprint
 
@@ -37,7 +37,7 @@ class Calibration(BaseModel):
     model: str
     lexicon: str
     """The lexicon's fingerprint."""
-    attn_prot: Prot
+    attn_prot: Pooling
     weights: Weights
     threshold: _Share
     fit: dict[str, Any] = {}
@@ -52,15 +52,15 @@ class Calibration(BaseModel):
             + weights.icer * signals.icer
         )
 
-    def mismatch(self, model_name: str, lexicon: Lexicon, prot: Prot) -> str | None:
+    def mismatch(self, model_name: str, lexicon: Lexicon, pooling: Pooling) -> str | None:
         """A one-line warning, if this was fitted for something else."""
         differences = []
         if self.model != canonical_name(model_name):
             differences.append(f"the model '{self.model}' (not '{model_name}')")
         if self.lexicon != fingerprint(lexicon):
             differences.append("another lexicon")
-        if self.attn_prot != prot:
-            differences.append(f"attn_prot={self.attn_prot} (not {prot})")
+        if self.attn_prot != pooling:
+            differences.append(f"attn_prot={self.attn_prot} (not {pooling})")
         if not differences:
             return None
         return (

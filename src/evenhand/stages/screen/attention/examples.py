@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evenhand.stages.screen.attention.calibration import Weights
 from evenhand.stages.screen.attention.meter import Window
-from evenhand.stages.screen.attention.signals import NO_SIGNALS, Prot, signals_of
+from evenhand.stages.screen.attention.signals import NO_SIGNALS, Pooling, signals_of
 from evenhand.stages.screen.attention.words import protected_tokens, split_words
 from evenhand.text.lexicon import Lexicon
 
@@ -33,14 +33,14 @@ class Examples:
 
 
 def examples_of(
-    labelled: Mapping[str, bool], measured: Sequence[Sequence[Window]], lexicon: Lexicon, prot: Prot = "sum"
+    labelled: Mapping[str, bool], measured: Sequence[Sequence[Window]], lexicon: Lexicon, pooling: Pooling = "sum"
 ) -> Examples:
     signals: list[tuple[float, ...]] = []
     first_windows, shares = [], []
     for text, windows in zip(labelled, measured, strict=True):
         words = split_words(text, lexicon)
         protected = [protected_tokens(window, words) for window in windows]
-        by_window = [signals_of(window, chosen, prot) for window, chosen in zip(windows, protected, strict=True)]
+        by_window = [signals_of(window, chosen, pooling) for window, chosen in zip(windows, protected, strict=True)]
         first_windows.append(len(signals))
         signals += map(astuple, by_window or [NO_SIGNALS])
         shares.append(sum(map(sum, protected)) / max(sum(map(len, protected)), 1))

@@ -10,7 +10,7 @@ from evenhand.errors import require
 from evenhand.stages.screen.attention.calibration import Calibration, canonical_name
 from evenhand.stages.screen.attention.examples import Examples, Floats, Labels
 from evenhand.stages.screen.attention.search import CALLS, SEED, f1, search
-from evenhand.stages.screen.attention.signals import Prot
+from evenhand.stages.screen.attention.signals import Pooling
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.lexicon_files import fingerprint
 
@@ -27,7 +27,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Judged:
+class Scored:
     """One method on the held-out rows."""
 
     labels: Labels
@@ -45,8 +45,8 @@ class Judged:
 @dataclass(frozen=True)
 class Fit:
     calibration: Calibration
-    attention: Judged
-    baseline: Judged
+    attention: Scored
+    baseline: Scored
 
 
 def split(labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -61,7 +61,7 @@ def fit(
     examples: Examples,
     model_name: str,
     lexicon: Lexicon,
-    prot: Prot = "sum",
+    pooling: Pooling = "sum",
     calls: int = CALLS,
     advance: Callable[[], None] = lambda: None,
 ) -> Fit:
@@ -70,12 +70,12 @@ def fit(
     weights, threshold, training_f1 = search(examples, train, calls, advance)
     share_threshold = max(np.unique(shares[train]), key=lambda cut: f1(labels[train], shares[train] > cut))
 
-    attention = Judged(labels[held_out], examples.scores(weights)[held_out], threshold)
-    baseline = Judged(labels[held_out], shares[held_out], float(share_threshold))
+    attention = Scored(labels[held_out], examples.scores(weights)[held_out], threshold)
+    baseline = Scored(labels[held_out], shares[held_out], float(share_threshold))
     calibration = Calibration(
         model=canonical_name(model_name),
         lexicon=fingerprint(lexicon),
-        attn_prot=prot,
+        attn_prot=pooling,
         weights=weights,
         threshold=threshold,
         fit={

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import EvenhandError, LoadError, one_line, require
+from evenhand.models.batching import batches_by_length
 from evenhand.models.hub import model_folder
 from evenhand.models.local import LOADING, pick_device
 from evenhand.models.once import once
@@ -18,7 +19,7 @@ _LONGEST_WINDOW = 1024
 _ALTERNATIVES = "Or use another judge: llm:MODEL@URL, nli:facebook/bart-large-mnli, or a safetensors copy in a folder."
 
 
-class Network:
+class SequenceClassifier:
     """Loads on first use, and may be called from several threads."""
 
     def __init__(self, name: str, revision: str | None, device: str) -> None:
@@ -71,12 +72,12 @@ class Network:
     def _read(self, inputs: Sequence[tuple[str, str | None]]) -> list[Probabilities]:
         tokenizer, model = self._loaded
         encoded = {each: tokenizer(*each, truncation=True, max_length=self._window) for each in dict.fromkeys(inputs)}
-        waiting = sorted(encoded, key=lambda each: -len(encoded[each].input_ids))
+        distinct = list(encoded)
+        lengths = [len(encoded[each].input_ids) for each in distinct]
         can_pad = tokenizer.pad_token is not None and getattr(model.config, "pad_token_id", None) is not None
         results: dict[tuple[str, str | None], Probabilities] = {}
-        while len(results) < len(waiting):
-            longest = max(1, len(encoded[waiting[len(results)]].input_ids))
-            batch = waiting[len(results) : len(results) + (_TOKENS_AT_ONCE // longest if can_pad else 1)]
+        for indices in batches_by_length(lengths, _TOKENS_AT_ONCE if can_pad else 0):
+            batch = [distinct[index] for index in indices]
             tensors = tokenizer.pad([encoded[each] for each in batch], padding=can_pad, return_tensors="pt")
             try:
                 with require("torch", "local").inference_mode():
