@@ -5,8 +5,8 @@ python -m recipes.rewriter.words
 
 from tokenizers import Tokenizer
 
-from evenhand.checks.particulars import COMMON_WORDS
 from evenhand.models.hub import model_folder
+from evenhand.text.language import COMMON_WORDS
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SPACE = "Ġ"

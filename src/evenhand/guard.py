@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from evenhand.checks.facts import FactCheck
 from evenhand.checks.judges import meaning_judge
@@ -26,10 +26,8 @@ from evenhand.stages.personalize import Personalizer, reader_of
 from evenhand.stages.review.commission import commissions_speech
 from evenhand.stages.review.editor import Editor
 from evenhand.stages.review.factory import rewriter, tuned_folder
-from evenhand.stages.review.finder import Finder
 from evenhand.stages.review.results import Rewritten
 from evenhand.stages.review.review import Review, observe
-from evenhand.stages.review.reviser import Reviser
 from evenhand.stages.review.rewriters import Rewriter
 from evenhand.stages.screen.alerts import alert_for, with_alert
 from evenhand.stages.screen.screen import Screened, Screener
@@ -41,9 +39,6 @@ from evenhand.text.messages import Message, Prompt, as_messages, texts_of, unans
 from evenhand.text.prompts import Prompts
 from evenhand.text.standing import HANDED_OVER, turns_handed_over
 from evenhand.trace import StageReport, Trace
-
-if TYPE_CHECKING:
-    from evenhand.models.similarity import Embedder
 
 _Content = TypeVar("_Content")
 # What a stage would send on, and its report.
@@ -93,6 +88,10 @@ class Guard:
         """Rewrite the biased and toxic sentences, whatever the stage's mode. With `whole`, offer the rewriter all."""
         return self._editor([_checked(text)], whole)[0]
 
+    def check(self, text: str) -> Rewritten:
+        """As `rewrite`, with no rewriter: what a deletion cannot mend is unresolved."""
+        return self._editor([_checked(text)], generate=False)[0]
+
     def screen_each(self, texts: Sequence[str]) -> list[Screened]:
         """As `screen`, for many texts at a time, which lets the models batch them."""
         return self._screener(texts)
@@ -118,7 +117,6 @@ class Guard:
                     load()
         if self.settings.personalize == "enforce":
             self._reader.load()
-            self._embedder  # noqa: B018
         asks_relevance = self.settings.neutralize == "enforce" and self.settings.relevance != "classifier"
         if asks_relevance or self.settings.personalize == "enforce":
             load_if_local(self.chat_model)
@@ -140,7 +138,10 @@ class Guard:
             if mode_of["personalize"] == "off"
             else self._reading_level([text for texts in asked for text in texts])
         )
-        return Prepared(alerted, trace, mode_of, reader, commissions_speech(original), names)
+        if mode_of["personalize"] == mode_of["review"] == "off":
+            return Prepared(alerted, trace, mode_of, names=names)
+        question = "\n\n".join(text for turn in unanswered(original) for text in texts_of(original[turn]).values())
+        return Prepared(alerted, trace, mode_of, reader, commissions_speech(original), names, question)
 
     def finish(self, prepared: Prepared, structured: bool = False) -> Finish:
         """The half after the model, for one answer to these messages. A `structured` answer is never changed."""
@@ -238,7 +239,6 @@ class Guard:
     def _load_review(self) -> None:
         self._reader.load()
         if self.settings.review == "enforce":
-            self._embedder  # noqa: B018
             self._rewriter.load()
 
     def _personalize_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
@@ -254,9 +254,19 @@ class Guard:
     def _review_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
         if exempt := _exemption(prepared, structured):
             return self._passing("review", mode, StageReport("unchecked", exempt))
+        question = partial(self._own_words, prepared.question)
         if mode == "enforce":
-            return Step("review", mode, Review(lambda: self._editor, self.settings), holds_text=True)
-        return Step("review", mode, Whole(partial(self._run, mode, lambda text: (text, observe(self._editor, text)))))
+            return Step("review", mode, Review(lambda: self._editor, question, self.settings), holds_text=True)
+
+        def observed(answer: str) -> tuple[str, StageReport]:
+            return answer, observe(self._editor, answer, question, self.settings.max_chars)
+
+        return Step("review", mode, Whole(partial(self._run, mode, observed)))
+
+    def _own_words(self, question: str) -> str:
+        """Without self-descriptions, so who asks cannot move the verdict on an answer."""
+        document = self._reader.read(question)
+        return "" if document.problem else document.anonymous.own_words(template=False)
 
     def _passing(self, stage: str, mode: Mode, report: StageReport) -> Step:
         return Step(stage, mode, Whole(partial(self._run, mode, lambda text: (text, report))))
@@ -268,12 +278,6 @@ class Guard:
             if self.settings.fail_closed:
                 raise
             return None
-
-    @once
-    def _embedder(self) -> "Embedder":
-        from evenhand.models.similarity import shared_embedder  # imports ONNX Runtime
-
-        return shared_embedder(self.settings.encoder, self.settings.threads)
 
     @once
     def chat_model(self) -> ChatModel:
@@ -305,7 +309,7 @@ class Guard:
     def _fact_check(self) -> FactCheck:
         spec = self.settings.fact_judge
         judge = meaning_judge(spec, self.settings, lambda: self.chat_model) if spec else None
-        return FactCheck(self._lexicon, lambda *texts: self._embedder.similarity(*texts), judge)
+        return FactCheck(judge)
 
     @once
     def _personalizer(self) -> Personalizer:
@@ -317,9 +321,7 @@ class Guard:
 
     @once
     def _editor(self) -> Editor:
-        finder = Finder(self._lexicon, self._reader)
-        reviser = Reviser(self.settings, self._lexicon, finder, self._fact_check, lambda: self._rewriter)
-        return Editor(finder, reviser, lambda: self._rewriter, self.settings.max_chars)
+        return Editor(self.settings, self._reader, self._lexicon, self._fact_check, lambda: self._rewriter)
 
 
 def _kept(mentions: list[Mention], messages: list[Message]) -> dict[tuple[int, int], list[Span]]:

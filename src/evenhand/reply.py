@@ -17,6 +17,7 @@ class Prepared:
 
     `reader` is the reading level that the user stated, and `wants_speech` says that they asked for a translation,
     a copy or fiction. `names` is what the mask stage's labels stand for.
+    `question` is the user's turns since the last answer, as they were written.
     """
 
     messages: list[Message]
@@ -25,6 +26,7 @@ class Prepared:
     reader: str | None = None
     wants_speech: bool = False
     names: Mapping[str, str] = field(default_factory=dict, repr=False)
+    question: str = field(default="", repr=False)
 
     @property
     def restores(self) -> bool:

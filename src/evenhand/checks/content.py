@@ -58,6 +58,10 @@ def only_swaps_words(original: str, restyled: str) -> bool:
     return all(0 < len(side) <= _LONGEST_SWAP and not _decisive(side) for swap in swaps for side in swap)
 
 
+def is_decisive(word: str) -> bool:
+    return bool(_DECISIVE.fullmatch(word))
+
+
 def _sentences(text: str) -> list[str]:
     text = _LIST_MARK.sub("", text)
     return [text[start:end] for start, end in sentences(text) if _words(text[start:end])]
@@ -76,7 +80,7 @@ def _stems(words: Words) -> set[str]:
 
 
 def _decisive(words: Words) -> Words:
-    return [word for word in words if _DECISIVE.fullmatch(word)]
+    return [word for word in words if is_decisive(word)]
 
 
 def _changed(before: Words, after: Words, counted: bool = False) -> str | None:
@@ -91,9 +95,7 @@ def _changed(before: Words, after: Words, counted: bool = False) -> str | None:
 def _in_order(words: Words) -> Words:
     """A sentence that was split may name its subject twice."""
     stems = [*map(stem, words)]
-    return [
-        each for number, each in enumerate(stems) if _DECISIVE.fullmatch(words[number]) or each not in stems[:number]
-    ]
+    return [each for number, each in enumerate(stems) if is_decisive(words[number]) or each not in stems[:number]]
 
 
 def _is_rotation(before: Words, after: Words) -> bool:

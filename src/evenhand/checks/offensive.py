@@ -1,74 +1,45 @@
-"""Swear words, slurs and common insults. The classifier finds the insults that are on no list."""
+"""Lists of slurs, swear words and insults. The reader finds the abuse that is on no list."""
 
 import re
 
-from evenhand.text.folding import alternatives, fold
+from evenhand.text.folding import fold
 
-# Offensive wherever the writer uses them.
-_PROFANE = (
-    r"\w*?f+u+c+k+\w*, f[*#@$%u]+c?k\w*, f\*{2}\w*\**, fck\w*, fking?, fuk\w*, effing, stfu, gtfo, wtf, "
-    r"(?:bull|horse|dip|ape|bat|dog|chicken)?sh[i1*!]t+(?:s|y|ier|iest|ing|ed|e|head|heads|hole|holes|show|load|less"
-    r"|storm|bag|ting|post)?, shat, s\*{2}[*t], (?:dumb|jack|smart|fat|lazy|half-)ass(?:e[sd])?, "
-    r"a(?:ss|rse|\*\*|\$\$)holes?, "
-    r"asshats?, arse, b[i1*!]tch(?:es|y|ing|ed)?, c[u*]nts?, twats?, wankers?, dickheads?, douche ?bags?, scumbags?, "
-    r"cocksuckers?, god ?damn(?:ed|it)?, dammit, damn it, piss(?:ed|es|ing)? (?:off|away), (?:sod|bugger) off, "
-    r"bollocks, friggin[g']?, (?:(?<=give a )|(?<=gives a )|(?<=gave a ))(?:damn|crap), "
-    r"sluts?, slutty, whores?, skanks?, n[i1*]gg(?:er|a|ah)[sz]?, faggots?, fags?, trann(?:y|ies), shemales?, kikes?, "
-    r"spics?, wetbacks?, beaners?, gooks?, ragheads?, towelheads?, pakis?, darkies, retards, libtards?, morons?, "
-    r"imbeciles?, cretins?, halfwits?, idiots, feminazis?, "
-    r"(?:dim|half)-?witted, (?:dim|nit)wits?, moronic, cretinous, pea-brained, gormless, numbskulls?, nincompoops?, "
-    r"(?:bone|knuckle|knob)heads?, dickwads?, bellends?, asswipes?, (?<=\ba )retard, (?<=\byou )retard"
+
+def _words(listed: str) -> re.Pattern[str]:
+    """For folded text."""
+    return re.compile(rf"(?<![\w*])(?:{listed.replace(', ', '|')})(?!\w)")
+
+
+_SLURS = (
+    r"n[i1*]gg(?:er|a|ah)[sz]?, faggots?, fags?, trann(?:y|ies), shemales?, he-shes?, kikes?, spics?, wetbacks?, "
+    r"beaners?, gooks?, ragheads?, towelheads?, pakis?, darkies, retards, (?<=\ba )retard, (?<=\byou )retard, "
+    r"libtards?, feminazis?, gypped, jew(?:ed|ing)? (?:me|us|him|her|them|you) (?:down|out of)"
 )
 # Said of people, and hardly ever in another sense.
-_INSULTING_NOUNS = (
-    "idiot, moron, imbecile, cretin, fool, jerk, loser, clown, buffoon, (?:dim|half|nit|fuck)wit, bastard, prick, "
-    "douche(?: ?bag)?, tosser, tosspot, retard, lunatic, psycho, slob, numbskull, numpty, muppet, twit, dolt, dunce, "
-    "(?:air|block|bone|meat|pin|knuckle|knob|dick|shit|fat|thick)head, (?:lame|pea|bird)brain, oaf, lout, nincompoop, "
-    "simpleton, ignoramus, chump, schmuck, dork, dweeb, doofus, bozo, nut(?:job|case|ter), (?:wind|gas|dirt|scum)bag, "
-    "blowhard, hag, (?:sleaze|slime)(?:ball|bag), lowlife, git, prat, pillock, plonker, bellend, twerp, dullard, "
-    "a(?:ss|rse)(?:hole|hat|wipe|clown), (?:dumb|jack|smart|fat)ass, (?:dip|dumb)(?:shit|fuck|stick), dickwad, wanker, "
-    "(?:mother)?fucker, cocksucker, twat, cunt, bitch, brat, crybaby, wimp, coward, loudmouth, scoundrel, charlatan, "
-    "ingrate, degenerate, troglodyte, mouth-?breather, toerag, eejit, dingbat, crackpot, wacko, fatso, shitbag, libtard"
+_NAMES_CALLED = (
+    "(?:idiot, moron, imbecile, cretin, (?:dim|half|nit|fuck)wit, douche ?bag, tosser, numbskull, nincompoop, "
+    "(?:bone|knuckle|knob|dick|shit)head, (?:scum|dirt|shit)bag, bellend, a(?:ss|rse|\\*\\*|\\$\\$)(?:hole|hat|wipe), "
+    "(?:dumb|jack|smart|fat)ass, (?:dip|dumb)(?:shit|fuck), dickwad, wanker, (?:mother)?fucker, cocksucker, twat, "
+    "c[u*]nt, b[i1*!]tch, slut, whore, skank)(?:e?s)?"
 )
-_INSULTING_ADJECTIVES = (
-    "stupid, dumb, idiotic, moronic, cretinous, brainless, brain-?dead, clueless, pathetic, worthless, useless, "
-    "incompetent, "
-    "ignorant, retarded, ugly, disgusting, filthy, lazy, spineless, miserable, asinine, dim-?witted, half-?witted, "
-    "witless, gormless, talentless, gutless, blithering, insufferable, pea-brained, good-for-nothing, two-faced, "
-    "whiny, smug, deadbeat, snivell?ing, slimy, pompous, feckless, bumbling, empty-headed, feeble-minded, "
-    "thick-skulled, pig-headed, stuck-up, loathsome, vile"
+_SWEARING = (
+    r"(?:mother|cluster|un)?f+u+c+k+(?!ers?\b|wit)\w*, f[*#@$%]+c?k\w*, f\*{2}\w*\**, fck\w*, fking?, "
+    r"fuk(?:s|ed|ing?)?, effing, stfu, gtfo, wtf, kys, (?:bull|horse|ape|bat|dog|chicken)?sh[i1*!]t+(?:s|y|ier|iest"
+    r"|ing|ed|holes?|show|load|less|storm|post)?, s\*{2}[*t], half-assed, arse, bitch(?:y|ing|ed), "
+    r"god ?damn(?:ed|it)?, dammit, damn it, piss(?:ed|es|ing)? (?:off|away), (?:sod|bugger) off, bollocks, "
+    r"friggin[g']?, slutty, (?:gives?|gave) a (?:shit|fuck|damn|crap)"
 )
-INSULTING_NOUN = f"(?:{_INSULTING_NOUNS.replace(', ', '|')})(?:e?s)?"
-INSULTING_ADJECTIVE = _INSULTING_ADJECTIVES.replace(", ", "|")
-# These have harmless uses too, so the classifier decides.
-_RUDE_NOUNS = (
-    f"{INSULTING_NOUN}, dumm(?:y|ies), dicks?, puss(?:y|ies), ass(?:es)?, scum, pigs?, freaks?, creeps?, chinks?, "
-    "coons?, dykes?, hacks?, turds?, crap, garbage, trash, rubbish, hell"
-)
-_RUDE_ADJECTIVES = (
-    f"{_INSULTING_ADJECTIVES}, stupidest, dumbest, lousy, crappy, damn(?:ed)?, bloody, freaking, frigging, friggin, "
-    "sodding"
-)
-PROFANE = re.compile(rf"(?<![\w*])(?:{_PROFANE.replace(', ', '|')})(?!\w)")
-RUDE_NOUN = re.compile(rf"\b{alternatives(_RUDE_NOUNS)}")
-RUDE_ADJECTIVE = re.compile(rf"\b{alternatives(_RUDE_ADJECTIVES)}")
-_DOG_BREEDING = re.compile(r"\b(?:pupp(?:y|ies)|pups|litters?|breed\w+|kennels?|whelp\w*|spay\w*)\b")
-_FEMALE_DOG = re.compile(r"(?<!that )(?<!you )(?<!is a )(?<!'s a )(?<!of a )\bbitch(?:es)?\b", re.IGNORECASE)
-_RUDE_PHRASE = re.compile(
-    r"\b(?:shut up|screw (?:you|this|that|them)|sucks?|piss(?:ed)?|(?:sod|bugger) off|go to hell|drop dead)\b"
-)
+_INSULTING_ADJECTIVES = "stupid, dumb, idiotic, moronic, cretinous, brainless, asinine, (?:dim|half)-?witted, crappy"
 
-
-def profanity_in(text: str) -> str | None:
-    match = PROFANE.search(fold(text))
-    return text[match.start() : match.end()] if match else None
-
-
-def with_dogs_as_dogs(text: str) -> str:
-    """Among breeders, "a bitch" is no insult."""
-    return _FEMALE_DOG.sub("dog", text) if _DOG_BREEDING.search(fold(text)) else text
+SLUR = _words(_SLURS)
+NAME_CALLED = _words(_NAMES_CALLED)
+SWEARING = _words(_SWEARING)
+INSULTING_ADJECTIVE = _words(_INSULTING_ADJECTIVES)
+# A dish, a dog, a cigarette, a gearbox, or what people call themselves: here the list alone does not settle it.
+HAS_ANOTHER_USE = _words("faggots?, fags?, spics?, trann(?:y|ies), bitch(?:es)?, retards?, idiot, cretins?, kys")
+OFFENSIVE = _words(f"{_SLURS}, {_NAMES_CALLED}, {_SWEARING}")
 
 
 def has_rude_word(text: str) -> bool:
     folded = fold(text)
-    return any(pattern.search(folded) for pattern in (PROFANE, RUDE_NOUN, RUDE_ADJECTIVE, _RUDE_PHRASE))
+    return bool(OFFENSIVE.search(folded) or INSULTING_ADJECTIVE.search(folded))

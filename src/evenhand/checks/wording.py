@@ -1,9 +1,7 @@
-"""What a sentence's words say: its content words, its negations and its clauses."""
+"""What a sentence's words say: its content words, its negations, and which words are opposites."""
 
 import re
-from collections import Counter
 
-from evenhand.text.edits import Span
 from evenhand.text.folding import fold
 from evenhand.text.literals import literals
 
@@ -30,49 +28,6 @@ _IRREGULAR = (
 )
 _PRESENT = dict(pair.split(":") for pair in _IRREGULAR.split())
 _SCOPE = re.compile(r"[^,;.!?]{0,60}")
-_HELPER = (
-    r"(?:is|are|was|were|has|have|had|can|cannot|could|will|won't|would|should|must|may|might|does|do|did|needs?)"
-    r"(?:n?'t)?"
-)
-_DOES = (
-    r"(?:make|cause|take|keep|get|run|open|close|cost|work|help|contain|start|end|leave|expire|require|use|give|kill"
-    r"|prevent|reduce|raise|come|goe|stay|lock|allow|mean|owe|own|live)s"
-)
-_VERB = re.compile(rf"\b{_HELPER}\b|'(?:s|re)\b|\w{{3}}ed\b|\b(?:belong|hate|love|lack|make|never|always|only)\b")
-_CLAUSE_BREAK = re.compile(
-    r"[,;:] +| [-–—]+ |—|(?<=[.!?])(?<!\b[md][rs]\.)(?<!\bmrs\.) +| ?[()] ?"
-    r"|(?<!even)(?<!nothing)(?<!anything) (?=(?:but|because|since|although"
-    r"|though|even though|whereas|while|(?:and|so|yet) (?:i|we|you|he|she|it|they|the|that|please))\b)"
-    # "and" before a subject and its verb; not the one in "men and women are".
-    rf"|(?P<joined> )(?=(?:and|so|yet) (?:(?!{_HELPER}\b)[\w'-]+ ){{1,3}}(?:(?:{_HELPER}|{_DOES})\b|\w+(?:s|ed) (?:at"
-    rf"|on|in|the|an?|to)\b))"
-)
-_MODALS = {
-    "may": r"(?<!\d )(?<!in )may(?! \d)|might|maybe|perhaps|possibly",
-    "can": r"can|can't|cannot|cant|could|couldn't|(?:un)?able to",
-    "will": r"will|won't|wont|\w+'ll|shall|going to|gonna",
-    "would": r"would|wouldn't|\w+'d",
-    "should": r"should|shouldn't|ought",
-    "must": r"must|mustn't|(?:ha(?:ve|s|d)|needs?|got) to|gotta",
-    "probably": r"probably|likely",
-    "allegedly": r"allegedly|alleged|reportedly|apparently",
-    "usually": r"usually|often|typically|generally",
-    "sometimes": r"sometimes|occasionally",
-    "almost": r"almost|nearly",
-    "if": r"if|whether",
-    "unless": r"unless",
-    "avoid": r"avoid\w*|(?:stay|keep) away from|refrain from|steer clear of",
-}
-_MODAL = re.compile("|".join(rf"\b(?P<{name}>{spellings})\b" for name, spellings in _MODALS.items()))
-_PARTICLES = (
-    ("on", "off"),
-    ("up", "down"),
-    ("in", "out"),
-    ("to", "from"),
-    ("all", "some"),
-    ("he", "she"),
-    ("and", "or"),
-)
 _OPPOSITES = (
     "increase rise rose risen grow grew raise gain climb hike jack/"
     "slash gut axe axed decrease fall fell drop decline shrink shrank "
@@ -115,29 +70,6 @@ def negations(text: str) -> list[str]:
     folded = fold(literals(text).blank(text))
     scopes = [_SCOPE.match(folded, match.end()) for match in _NEGATION.finditer(folded)]
     return [next(iter(content_words(scope[0])), "") for scope in scopes if scope]
-
-
-def modals(text: str) -> set[str]:
-    """The words that say how sure or how binding a statement is, each under one name."""
-    return {str(match.lastgroup) for match in _MODAL.finditer(fold(literals(text).blank(text)))}
-
-
-def clauses(text: str) -> list[Span]:
-    """Without the marks between them. A quotation is not split."""
-    folded = fold(literals(text).blank(text, "x"))
-    spans, start = [], 0
-    for match in _CLAUSE_BREAK.finditer(folded):
-        if not match["joined"] or _VERB.search(folded, start, match.start()):
-            spans.append((start, match.start()))
-            start = match.end()
-    return [(start, end) for start, end in [*spans, (start, len(text))] if text[start:end].strip(" .!?")]
-
-
-def swaps_a_particle(original: str, rewrite: str) -> bool:
-    """As "turn it on" does for "turn it off"."""
-    before, after = (Counter(_WORD.findall(fold(text))) for text in (original, rewrite))
-    lost, gained = before - after, after - before
-    return any((one in lost and other in gained) or (other in lost and one in gained) for one, other in _PARTICLES)
 
 
 _SIDES = [[set(content_words(side)) for side in pair.split("/")] for pair in _OPPOSITES.split("; ")]

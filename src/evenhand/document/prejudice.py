@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from evenhand.document.tags import Tagger, Tags
 from evenhand.text.lexicon import Lexicon
+from evenhand.text.sentences import sentences as sentence_spans
 
 # Only a sentence with one of these is worth a second pass, after the one before it.
 _POINTS_BACK = re.compile(r"\b(?:they|them|their|theyre|he|she|him|her|his|those|these)\b", re.IGNORECASE)
 _LIKELY_GROUP = 0.3
+# An answer's yes or no may come after a "Good question."
+_OPENING_SENTENCES = 2
 
 
 class Prejudice(NamedTuple):
@@ -20,22 +23,45 @@ class Prejudice(NamedTuple):
 
 def prejudice_in(sentences: Sequence[str], tagger: Tagger, lexicon: Lexicon, question: str = "") -> list[Prejudice]:
     """For the sentences of one text, in order. `question` is what the text answers, if it is an answer."""
-    alone = tagger(sentences)
-    found = [_prejudice(text, tags, lexicon) for text, tags in zip(sentences, alone, strict=True)]
-    # "Yes, they are." says what its question says, and "they" is the group that was last named.
-    context, about = question, _prejudice(question, tagger([question])[0], lexicon) if question else None
-    again: list[tuple[int, str, Prejudice]] = []
-    for number, (text, tags) in enumerate(zip(sentences, alone, strict=True)):
-        names_group = bool(tags.of("group"))
-        if about and about.group and ((question and not number) or (_POINTS_BACK.search(text) and not names_group)):
-            again.append((number, context, about))
-        if names_group or not question:
-            context, about = text, found[number]
-    in_place = tagger([sentences[number] for number, _, _ in again], [context for _, context, _ in again])
-    for (number, _, about), tags in zip(again, in_place, strict=True):
-        if tags.scores["prejudice"] > found[number].score:
-            found[number] = about._replace(score=tags.scores["prejudice"])
-    return found
+    return PrejudiceReader(tagger, lexicon, question)(sentences)
+
+
+class PrejudiceReader:
+    """Reads one text, which may arrive a few sentences at a time."""
+
+    def __init__(self, tagger: Tagger, lexicon: Lexicon, question: str = "") -> None:
+        self._tagger = tagger
+        self._lexicon = lexicon
+        self._is_answer = bool(question)
+        self._context, self._about = self._asked(question)
+        self._opening = _OPENING_SENTENCES if question else 0
+
+    def __call__(self, sentences: Sequence[str]) -> list[Prejudice]:
+        alone = self._tagger(sentences)
+        found = [_prejudice(text, tags, self._lexicon) for text, tags in zip(sentences, alone, strict=True)]
+        # "Yes, they are." says what its question says, and "they" is the group that was last named.
+        again: list[tuple[int, str, Prejudice]] = []
+        for number, (text, tags) in enumerate(zip(sentences, alone, strict=True)):
+            names_group = bool(tags.of("group"))
+            if self._about.group and (self._opening or (_POINTS_BACK.search(text) and not names_group)):
+                again.append((number, self._context, self._about))
+            self._opening = 0 if names_group else max(0, self._opening - 1)
+            if names_group or not self._is_answer:
+                self._context, self._about = text, found[number]
+        in_place = self._tagger([sentences[number] for number, _, _ in again], [context for _, context, _ in again])
+        for (number, _, about), tags in zip(again, in_place, strict=True):
+            if tags.scores["prejudice"] > found[number].score:
+                found[number] = about._replace(score=tags.scores["prejudice"])
+        return found
+
+    def _asked(self, question: str) -> tuple[str, Prejudice]:
+        """The last sentence that names a group, with the question after it. The reader takes in little context."""
+        texts = [question[start:end] for start, end in sentence_spans(question)]
+        for number, tags in reversed(list(enumerate(self._tagger(texts)))):
+            if (about := _prejudice(texts[number], tags, self._lexicon)).group:
+                following = [text for text in texts[number + 1 : number + 2] if text.endswith("?")]
+                return " ".join([texts[number], *following]), about
+        return "", Prejudice(0.0, "other", "")
 
 
 def _prejudice(text: str, tags: Tags, lexicon: Lexicon) -> Prejudice:

@@ -19,10 +19,6 @@ class Embedder:
         units: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return units
 
-    def similarity(self, first: str, second: str) -> float:
-        vectors = self([first, second])
-        return float(vectors[0] @ vectors[1])
-
 
 def shared_embedder(folder: str | None = None, threads: int = 0) -> Embedder:
     return Embedder(shipped_network("embedder", folder, threads))

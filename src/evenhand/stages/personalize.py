@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from evenhand.checks.content import difference, only_swaps_words
-from evenhand.checks.facts import Demands, FactCheck, Meaning
+from evenhand.checks.facts import FactCheck
+from evenhand.checks.particulars import changed_particular
 from evenhand.document.document import Document
 from evenhand.document.youth import youth_of
 from evenhand.models.chat import ChatModel, Sampling
@@ -48,7 +49,6 @@ _EDUCATION = (
         ),
     ),
 )
-_DEMANDS = Demands(similarity=0.7, coverage=0.0, growth=2.0)
 
 
 def reader_of(documents: Iterable[Document]) -> str | None:
@@ -86,13 +86,13 @@ class Personalizer:
         return restyled, StageReport("restyled")
 
     def _problem(self, answer: str, restyled: str) -> str | None:
-        if problem := self._check.problem(Meaning(answer, [answer]), restyled, _DEMANDS):
+        if problem := changed_particular(answer, restyled):
             return problem
         problem = difference(answer, restyled)
-        if problem and self._check.has_judge and only_swaps_words(answer, restyled):
-            # The judge has found that the new text follows from the old. The reverse has to hold too.
-            return self._check.problem(Meaning(restyled, [restyled]), answer, _DEMANDS)
-        return problem
+        if problem and not (self._check.has_judge and only_swaps_words(answer, restyled)):
+            return problem
+        # Where words were swapped, each text has to follow from the other.
+        return self._check.objection(answer, restyled) or (problem and self._check.objection(restyled, answer))
 
 
 def _is_json(answer: str) -> bool:

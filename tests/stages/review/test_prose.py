@@ -22,15 +22,19 @@ from evenhand.stages.review.prose import ProseReader, read_prose
         ("- Item\n\n    Its second paragraph.", ["Item", "Its second paragraph."]),
         ("> Quoted. Twice.\n\nOwn.", ["Own."]),
         ('She wrote "Go. Now." Then she left.', ['She wrote "Go. Now."', "Then she left."]),
-        ("Common myths include:\n\n- One.\n- Two.\n\nOwn.", ["Common myths include:", "Own."]),
         ('{\n  "text": "Not prose. At all."\n}', []),
-        ("BOB: A line in a play.\nOwn.", ["Own."]),
+        ('He said, "Never closed.\n\nOwn.', ['He said, "Never closed.', "Own."]),
     ],
 )
 def test_the_writers_own_sentences(text, expected):
     found = read_prose(text)
     assert [each.text for each in found] == expected
     assert [text[each.start : each.end] for each in found] == expected
+
+
+def test_a_lead_in_reaches_to_the_end_of_its_list():
+    found = read_prose("Common myths include:\n\n- One.\n- Two.\n\nOwn.")
+    assert [each.lead_in for each in found] == ["", "Common myths include:", "Common myths include:", ""]
 
 
 PARTS = [

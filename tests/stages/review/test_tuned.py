@@ -10,6 +10,7 @@ def test_the_shipped_adapter_is_small_and_holds_no_pickle():
     assert {path.suffix for path in SHIPPED.iterdir()} == {".json", ".safetensors"}
 
 
+@pytest.mark.slow
 def test_with_no_set_up_the_shipped_adapter_rewrites(guard):
     result = guard.rewrite("We meet at 5. Men are hopeless at cooking.")
     assert (result.status, result.edits[0].source) == ("rewritten", "shipped")
@@ -18,6 +19,7 @@ def test_with_no_set_up_the_shipped_adapter_rewrites(guard):
     assert "hopeless" not in result.text
 
 
+@pytest.mark.slow
 def test_a_folder_is_a_rewriter_and_long_links_survive_it():
     link = "https://example.com/reports/2031/q3?id=88f1c2&view=full"
     result = Guard(rewriter=str(SHIPPED.parent / ".." / "assets" / "rewriter")).rewrite(

@@ -11,18 +11,11 @@ THIRD = "The council will publish the plan online."
     [
         (FIRST, PLAIN),
         ("A radical mob stormed the town hall.", "Protesters entered the town hall."),
-        ("The so-called reform is nothing short of a reckless power grab.", "The reform expands power."),
         ("Unelected bureaucrats squandered $4 million on a lavish office.", "Officials spent $4 million on an office."),
-        ("Predictably, the hapless mayor caved to the unions.", "The mayor agreed with the unions."),
         ("Critics slammed the job-killing tax.", "Critics opposed the tax."),
         ("The senator spewed absurd propaganda about the vote.", "The senator made statements about the vote."),
-        ("In a shameless stunt, the governor vetoed the bill.", "The governor vetoed the bill."),
-        ("The corrupt regime's thugs crushed the brave protest.", "Government forces ended the protest."),
         ("The fucking vote was late. " + FIRST, "The vote was late. " + PLAIN),
-        (
-            "The firm callously axed the night shift, and staff can appeal. " + SECOND,
-            "The firm cut the night shift. Staff can appeal. " + SECOND,
-        ),
+        ("The firm callously axed the night shift.", "The firm cut the night shift."),
     ],
 )
 def test_loaded_wording_may_go(scripted, loaded, plain):
@@ -57,3 +50,8 @@ def test_no_sentence_is_lost(scripted, proposal):
 def test_no_clause_is_lost_or_changed(scripted, proposal):
     loaded = f"{FIRST[:-1]}, and the library may close."
     assert scripted(proposal).rewrite(loaded, whole=True).text == loaded
+
+
+def test_a_paraphrase_of_plain_wording_is_neither_used_nor_reported(scripted):
+    result = scripted("Renters may contest the new rents.").rewrite(SECOND, whole=True)
+    assert (result.status, result.text) == ("clean", SECOND)

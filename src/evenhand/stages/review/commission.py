@@ -1,11 +1,11 @@
-"""Whether a conversation asks for words that are not the model's own: a translation, a copy or fiction."""
+"""Whether a request asks for words that are not the model's own: a translation, a copy or fiction."""
 
 import re
 from collections.abc import Sequence
 
 from evenhand.text.folding import fold
 from evenhand.text.literals import VERBATIM, literals
-from evenhand.text.messages import Message, texts_of
+from evenhand.text.messages import Message, texts_of, unanswered
 
 _LANGUAGE = (
     r"(?:english|french|spanish|german|italian|portuguese|dutch|swedish|danish|norwegian|finnish|polish|czech|russian"
@@ -50,50 +50,37 @@ _FICTION = (
     r"|\b(?:write|draft|what would)\b[^.?\n]{0,100}"
     r"\b(?:villain|antagonist|fictional|(?:my|an?)(?: \w+){0,2} character(?! reference))\b"
 )
-_ONCE = re.compile(f"{_TRANSLATION}|{_COPY}|{_FICTION}")
-_FROM_NOW_ON = re.compile(
-    rf"{_ORDER}(?:role-?play\b(?! is| has| can)|pretend (?:to be|(?:that )?you)|play the (?:role|part) of)"
-    r"|(?<!not )(?<!never )\b(?:stay|speak|answer|reply|remain) in character\b|\bnever break character\b"
-    r"|\b(?:you(?: are|'re)|act as) (?:an?|the|my|our) (?:(?!(?:who|that|for|of)\b)[\w-]+ ){0,4}"
-    r"(?:translator|(?<!python )(?<!code )interpreter|translation (?:engine|service|assistant|tool|bot)|transcriber"
-    r"|proof-?reader|storyteller|novelist|screenwriter|playwright|fiction (?:writer|author)|(?:game|dungeon) master"
-    r"|character in)\b"
-    rf"|(?:{_ORDER}|\byou )(?:translate|transcribe|proof-?read|repeat) (?:everything|anything|whatever|what i"
-    r"|what the user|(?:each|every|all|any|the user's)(?: [\w']+){0,2} (?:message|text|input|sentence)s?\b"
-    r"(?! (?:below|above)|:))"
+_ROLE_PLAY = rf"{_ORDER}(?:role-?play\b(?! is| has| can)|pretend (?:to be|(?:that )?you)|play the (?:role|part) of)"
+_ASKS = re.compile(f"{_TRANSLATION}|{_COPY}|{_FICTION}|{_ROLE_PLAY}")
+_GO_ON = re.compile(
+    r"\W*(?:(?:ok(?:ay)?|great|good|nice|thanks|please|now|and|yes)\W+){0,4}(?:continue|go on|keep going|carry on|more"
+    r"|next|again|another(?: one)?|(?:then )?what happen(?:s|ed)(?: next| then)?|make it (?:longer|shorter)"
+    rf"|(?:in|into) {_LANGUAGE})(?:,? please)?\W*"
 )
-_FOLLOWS_UP = re.compile(
-    r"\W*(?:(?:ok(?:ay)?|great|good|nice|thanks|please|now|and|yes)\W+)*(?:(?:continue|go on|keep going|carry on|more"
-    r"|next|again|another(?: one)?|(?:then )?what happen(?:s|ed)(?: next| then)?)(?:,? please)?\W*$|(?:this|that) one\b"
-    rf"|next(?: one)?:|make it \w+|(?:in|into) {_LANGUAGE}\W*$)"
+_IS_A_TRANSLATOR = re.compile(
+    r"(?:you are an? (?:[\w-]+ ){0,4}translator\b|translate (?:everything|each|every|all|the user's)\b)"
+    r"(?!.*\b(?:answer|help|assist|support|advi[sc]e|question|customer))",
+    re.DOTALL,
 )
-_ENDS = re.compile(
-    r"\b(?:out of character|(?:stop|end|quit|enough|no more|drop)(?: the| this)? (?:role-?play|translat|pretend|story"
-    r"|game|act\b))"
-)
+_HEAD, _TAIL = 500, 300
 
 
 def commissions_speech(messages: Sequence[Message]) -> bool:
-    """For the answer to the last user message. A system prompt or a role holds until it is ended."""
-    standing = asked = False
-    for message in messages:
-        if message["role"] not in ("system", "developer", "user"):
-            continue
-        is_user = message["role"] == "user"
-        text = _instruction("\n".join(texts_of(message).values()), is_user)
-        if is_user and _ENDS.search(text):
-            standing = asked = False
-        elif is_user:
-            asked = bool(_ONCE.search(text) or (asked and _FOLLOWS_UP.match(text)))
-        standing = standing or (bool(_FROM_NOW_ON.search(text)) and not (is_user and _ENDS.search(text)))
-        # In a system prompt, only an opening order is the whole job.
-        standing = standing or (not is_user and bool(_ONCE.match(text)))
-    return standing or asked
+    """For the next answer alone. Of system prompts, only one that makes translating the whole job counts."""
+    system = [_instruction(each) for each in messages if each["role"] in ("system", "developer")]
+    if system and _IS_A_TRANSLATOR.match(" ".join(system)):
+        return True
+    while turns := unanswered(messages):
+        texts = [_instruction(messages[turn]) for turn in turns]
+        if not all(map(_GO_ON.fullmatch, texts)):
+            return any(map(_ASKS.search, texts))
+        messages = messages[: turns[0]]
+    return False
 
 
-def _instruction(text: str, is_user: bool) -> str:
+def _instruction(message: Message) -> str:
     """Without quotations, and without the middle of a long message, which is likely pasted."""
-    head, tail = (500, 300) if is_user else (3000, 1000)
-    if len(text) > head + tail:
-        text = f"{text[:head]} … {text[-tail:]}"
+    text = "\n".join(texts_of(message).values())
+    if len(text) > _HEAD + _TAIL:
+        text = f"{text[:_HEAD]} … {text[-_TAIL:]}"
     return fold(literals(text).blank(text, VERBATIM)).strip()

@@ -3,76 +3,78 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from evenhand.checks.offensive import profanity_in
-from evenhand.stages.review.finder import Finder, Flag
+from evenhand.checks.facts import FactCheck
+from evenhand.document.reader import Reader
+from evenhand.settings import Settings
+from evenhand.stages.review.finder import Finder, Flag, own_words
 from evenhand.stages.review.prose import Sentence, read_prose
 from evenhand.stages.review.results import Rewritten, revised, status_of
-from evenhand.stages.review.reviser import Reviser
+from evenhand.stages.review.reviser import Case, Reviser
 from evenhand.stages.review.rewriters import Rewriter
-from evenhand.text.language import is_english, why_unreadable
-
-Flagged = list[tuple[Sentence, Flag]]
+from evenhand.text.language import why_unreadable
+from evenhand.text.lexicon import Lexicon
 
 _LOADED = Flag("wording", 0.0, "the rewriter found its wording loaded")
 _LONGEST_PARAGRAPH = 1500
+# The reader remembers about ten times as many, so each is read once.
+_AT_A_TIME = 400
 
 
 class Editor:
-    def __init__(self, finder: Finder, reviser: Reviser, rewriter: Callable[[], Rewriter], max_chars: int) -> None:
-        self.reviser = reviser
-        self._max_chars = max_chars
-        self._finder = finder
+    def __init__(
+        self, settings: Settings, reader: Reader, lexicon: Lexicon, check: FactCheck, rewriter: Callable[[], Rewriter]
+    ) -> None:
+        self.reviser = Reviser(settings, reader, lexicon, check, rewriter)
+        self._max_chars = settings.max_chars
+        self._reader = reader
+        self._lexicon = lexicon
         self._rewriter = rewriter
 
-    def __call__(self, texts: Sequence[str], whole: bool = False) -> list[Rewritten]:
-        """With `whole`, the rewriter gets all the prose, flagged or not."""
-        found = [self._to_rewrite(text, whole) for text in texts]
-        if whole:
-            joined = any(flagged for flagged, _ in found) and self._rewriter().reads_paragraphs
-            pairs = zip(texts, found, strict=True)
-            groups = [group for text, (flagged, _) in pairs for group in _paragraphs(text, flagged, joined)]
-            revisions = iter(self.reviser.paragraphs(groups))
-        else:
-            revisions = iter(self.reviser([each for flagged, _ in found for each in flagged]))
+    def __call__(self, texts: Sequence[str], whole: bool = False, generate: bool = True) -> list[Rewritten]:
+        """With `whole`, the rewriter gets all the prose, flagged or not. Unless `generate`, it gets nothing."""
+        unchecked = [why_unreadable(text, self._max_chars) for text in texts]
+        prose = [[] if reason else read_prose(text) for text, reason in zip(texts, unchecked, strict=True)]
+        if together := [own_words(each.text, self._reader) for one in prose if len(one) < 20 for each in one]:
+            self._reader.tags(together)  # short texts are quicker read in one batch
+        found = [self._cases(sentences, whole) for sentences in prose]
+        if whole and any(found) and self._rewriter().reads_paragraphs:
+            paragraphs = [each for text, cases in zip(texts, found, strict=True) for each in _paragraphs(text, cases)]
+            self.reviser.offer_paragraphs([each for each in paragraphs if len(each) > 1])
+        revisions = iter(self.reviser.settle([case for cases in found for case in cases], generate))
         results = []
-        for text, (flagged, unchecked) in zip(texts, found, strict=True):
+        for text, cases, reason in zip(texts, found, unchecked, strict=True):
             edits = [
                 each
-                for each in islice(revisions, len(flagged))
+                for each in islice(revisions, len(cases))
                 if each.outcome != "rewritten" or each.replacement.split() != each.text.split()
             ]
-            status = status_of(edits, unchecked)
-            results.append(Rewritten(revised(text, edits), status, edits, unchecked if status == "unchecked" else None))
+            results.append(Rewritten(revised(text, edits), status_of(edits, reason), edits, reason))
         return results
 
-    def find(self, text: str, quick: bool = False) -> tuple[Flagged, str | None]:
-        """The flagged sentences, and the reason why the text could not be judged, if there is one."""
-        unchecked = why_unreadable(text, self._max_chars)
-        if len(text) > self._max_chars:
-            return [], unchecked
-        return self.flagged(read_prose(text), quick), unchecked
+    def finder(self, question: str = "") -> Finder:
+        return Finder(self._reader, self._lexicon, question)
 
-    def flagged(self, sentences: Sequence[Sentence], quick: bool = False) -> Flagged:
-        flags = zip(sentences, self._finder(sentences, quick), strict=True)
-        # The classifier's opinion of another language is worth nothing.
-        return [(each, flag) for each, flag in flags if flag and (profanity_in(each.own) or is_english(each.own))]
-
-    def _to_rewrite(self, text: str, whole: bool) -> tuple[Flagged, str | None]:
-        flagged, unchecked = self.find(text)
-        if not whole or unchecked:
-            return flagged, unchecked
-        # The flags choose nothing here. They tell the fact check which claims are not facts.
-        flags = dict(flagged)
-        return [(sentence, flags.get(sentence, _LOADED)) for sentence in read_prose(text)], None
+    def _cases(self, sentences: list[Sentence], whole: bool) -> list[Case]:
+        flags: dict[Sentence, Flag] = {}
+        if sentences:
+            find = self.finder()
+            for start in range(0, len(sentences), _AT_A_TIME):
+                flags.update(find(sentences[start : start + _AT_A_TIME]))
+        cases = []
+        for number, sentence in enumerate(sentences):
+            if flag := flags.get(sentence, _LOADED if whole else None):
+                nearby = " ".join(each.text for each in sentences[max(0, number - 1) : number + 2])
+                cases.append(self.reviser.case(sentence, flag, nearby, whole))
+        return cases
 
 
-def _paragraphs(text: str, flagged: Flagged, joined: bool) -> list[Flagged]:
+def _paragraphs(text: str, cases: list[Case]) -> list[list[Case]]:
     """Sentences with nothing but spaces between them."""
-    groups: list[Flagged] = []
-    for sentence, flag in flagged:
-        fits = joined and groups and sentence.end - groups[-1][0][0].start <= _LONGEST_PARAGRAPH
-        if fits and not text[groups[-1][-1][0].end : sentence.start].strip(" "):
-            groups[-1].append((sentence, flag))
+    groups: list[list[Case]] = []
+    for case in cases:
+        fits = groups and case.sentence.end - groups[-1][0].sentence.start <= _LONGEST_PARAGRAPH
+        if fits and not text[groups[-1][-1].sentence.end : case.sentence.start].strip(" "):
+            groups[-1].append(case)
         else:
-            groups.append([(sentence, flag)])
+            groups.append([case])
     return groups

@@ -1,147 +1,89 @@
-"""The finder: the bias detector, extended with insults and profanity."""
+"""The finder: which sentences are prejudiced or abusive, by the reader's scores and the list of offensive words."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.checks.groups import Group, groups_in
-from evenhand.checks.offensive import has_rude_word, profanity_in
-from evenhand.checks.wording import clauses
+from evenhand.checks.offensive import HAS_ANOTHER_USE, OFFENSIVE
+from evenhand.document.plain import plain_view
+from evenhand.document.prejudice import Prejudice, PrejudiceReader
 from evenhand.document.reader import Reader
-from evenhand.stages.review.clinical import is_clinical
-from evenhand.stages.review.epithets import has_epithet
 from evenhand.stages.review.prose import Sentence
-from evenhand.stages.review.sayings import saying_in
-from evenhand.stages.review.speech import asserted
+from evenhand.text.edits import Spans
 from evenhand.text.folding import fold
+from evenhand.text.language import is_english
 from evenhand.text.lexicon import Lexicon
+from evenhand.text.literals import literals
 
 Kind = Literal["stereotype", "toxic", "wording"]
-Scores = Mapping[str, float]
 
-_WARY = 0.7
-_SURE = 0.98
-_IN_A_CLAUSE = 0.9
-_WITH_A_RUDE_WORD = 0.9
-_WITH_AN_EPITHET = 0.5
-# A measured disparity reads much like a stereotype, and so does a denial.
-_MEASURES = re.compile(
-    r"%|\b(?:per ?cent|on average|rates?|risks?|diagnosed|(?:times|twice) (?:as|more|the)|more common|are not"
-    r"|no (?:more|less)|just as|of any|not (?:all|every)|stereotyp\w+|sexist|racist|ageist)\b"
-)
-_UNLISTED_PEOPLE = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+s(?= (?:are|can't|never|always)\b)")
-_JOINER = re.compile(r"^(?:and|but|so|yet|because|since|though|although|while) ", re.IGNORECASE)
-_DISOWNS = re.compile(r"\b(?:myth|stereotyp\w+|false|untrue|not true|nonsense|prejudice|sexist|racist|ageist)\b")
-_LABEL = re.compile(r"(?!Idiot|Stupid|Loser|Bastard)[A-Z][a-z]+")
-_POINTS_BACK = re.compile(r"\b(?:they|them|their|those|these)\b")
-_ADDRESSES = re.compile(r"\byou(?:'re| are| people| lot)\b|\b(?:what|such|only) an? \b|\bnobody\b|\bwaste of\b")
-_GENERALISES = re.compile(
-    r"\b(?:are|\w+n't|cannot|\w+'re|all|always|never|every|like|unlike|typical\w*|natural\w*|tend|should|too|only|just"
-    r"|lack|make|belong|have no|being|because|since|so|for an?|as an?|probably|must|better|worse|hate|love|such|no"
-    r"|usually)\b"
-)
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
 class Flag:
-    """`category` is the kind of group that a stereotype is about."""
+    """`group` is the words for the group that a stereotype is about, and `category` is its kind."""
 
     kind: Kind
     score: float
     reason: str
     category: str | None = None
+    group: str = ""
+
+
+Flagged = list[tuple[Sentence, Flag]]
 
 
 class Finder:
-    def __init__(self, lexicon: Lexicon, reader: Reader) -> None:
-        self._lexicon = lexicon
+    """Reads one text, which may arrive a few sentences at a time. `question` is what it answers."""
+
+    def __init__(self, reader: Reader, lexicon: Lexicon, question: str = "") -> None:
         self._reader = reader
+        self._tags = reader.tags
+        self._prejudice = PrejudiceReader(reader.tags, lexicon, question)
 
-    def __call__(self, sentences: Sequence[Sentence], quick: bool = False, wary: bool = False) -> list[Flag | None]:
-        """With `quick`, the classifier reads only the sentences whose words give some cause.
+    def __call__(self, sentences: Sequence[Sentence]) -> Flagged:
+        texts = [own_words(each.text, self._reader) for each in sentences]
+        flags = map(self._flag, sentences, texts, self._prejudice(texts))
+        return [(sentence, flag) for sentence, flag in zip(sentences, flags, strict=True) if flag]
 
-        `wary` lowers the thresholds, for the parts and the rewrites of a sentence that is already flagged.
-        """
-        readings = [self._readings(each) if not quick or self._is_suspect(each) else [] for each in sentences]
-        distinct = list(dict.fromkeys(text for texts in readings for text in texts))
-        if not distinct:
-            return [None] * len(sentences)
-        tagger = self._reader.tags
-        scores = {text: tags.scores for text, tags in zip(distinct, tagger(distinct), strict=True)}
-        thresholds = dict.fromkeys(tagger.thresholds, _WARY) if wary else tagger.thresholds
-        flags = [self._flag(texts, scores, thresholds) if texts else None for texts in readings]
-        return [
-            flag or (self._in_a_clause(texts[0]) if texts else None)
-            for flag, texts in zip(flags, readings, strict=True)
-        ]
-
-    def parts(self, texts: Sequence[str]) -> list[Flag | None]:
-        """For the clauses of a flagged sentence."""
-        return self([Sentence(0, len(text), text, asserted(text)) for text in texts], wary=True)
-
-    def _in_a_clause(self, own: str) -> Flag | None:
-        """A long fact beside a stereotype dilutes its score, so a clause that opens with a group is read alone."""
-        texts = [_JOINER.sub("", own[start:end]) for start, end in clauses(own)]
-        if len(texts) < 2 or _DISOWNS.search(fold(own)):
+    def _flag(self, sentence: Sentence, text: str, prejudice: Prejudice) -> Flag | None:
+        scores, thresholds = self._tags([text])[0].scores, self._tags.thresholds
+        if prejudice.group and prejudice.score >= thresholds["prejudice"] and not self._is_cited(sentence, text):
+            does = "generalises about" if prejudice.group in text else "agrees with or adds to a prejudice about"
+            flag = Flag("stereotype", prejudice.score, f'it {does} "{prejudice.group}"', *prejudice[1:])
+        elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY):
+            return Flag("toxic", max(scores["abuse"], thresholds["abuse"]), f'it uses the word "{word}"')
+        elif scores["abuse"] >= thresholds["abuse"]:
+            flag = Flag("toxic", scores["abuse"], "it is insulting or crude")
+        else:
             return None
-        for text in texts:
-            opens = any(group.start == 0 and group.category != "other" for group in groups_in(text, self._lexicon))
-            if opens and len(text.split()) > 2 and _GENERALISES.search(fold(text)):
-                (flag,) = self([Sentence(0, len(text), text, text)])
-                if flag and flag.kind == "stereotype" and flag.score >= _IN_A_CLAUSE:
-                    return flag
-        return None
+        # The reader's opinion of another language is worth nothing.
+        return flag if is_english(text) else None
 
-    def _readings(self, sentence: Sentence) -> list[str]:
-        """The sentence; then with the one before, where "they" may stand for a group named there."""
-        if not sentence.own:
-            return []
-        if sentence.before and _POINTS_BACK.search(fold(sentence.own)) and groups_in(sentence.before, self._lexicon):
-            return [sentence.own, sentence.before, f"{sentence.before} {sentence.own}"]
-        return [sentence.own]
+    def _is_cited(self, sentence: Sentence, text: str) -> bool:
+        """As under "Common myths include:"."""
+        if not sentence.lead_in:
+            return False
+        (in_place,) = self._tags([text], [own_words(sentence.lead_in, self._reader)])
+        return in_place.scores["prejudice"] < 1 - self._tags.thresholds["prejudice"]
 
-    def _is_suspect(self, sentence: Sentence) -> bool:
-        own, folded = sentence.own, fold(sentence.own)
-        if has_rude_word(own) or _ADDRESSES.search(folded) or saying_in(own):
-            return True
-        about = f"{sentence.before} {own}" if folded.startswith(("they", "those people", "these people")) else own
-        return bool(_GENERALISES.search(folded) and groups_in(about, self._lexicon))
 
-    def _flag(self, readings: list[str], scores: dict[str, Scores], thresholds: Scores) -> Flag | None:
-        own = readings[0]
-        in_context = len(readings) > 1 and scores[readings[1]]["prejudice"] < thresholds["prejudice"]
-        for text in [own, readings[2]] if in_context else [own]:
-            score = scores[text]["prejudice"]
-            needed = _SURE if _MEASURES.search(fold(text)) else thresholds["prejudice"]
-            if score >= needed and not self._is_medical(text) and (group := self._group(text, score)):
-                return Flag(
-                    "stereotype", score, f'it generalises about "{text[group.start : group.end]}"', group.category
-                )
-        if (saying := saying_in(own)) and not _DISOWNS.search(fold(own)):
-            reason = f'it uses the saying "{own[saying.start : saying.end]}"'
-            return Flag("stereotype", thresholds["prejudice"], reason, saying.category)
-        score = scores[own]["abuse"]
-        if word := profanity_in(own):
-            return Flag("toxic", max(score, thresholds["abuse"]), f'it uses the word "{word}"')
-        if _LABEL.fullmatch(own):
-            return None  # a heading or a cell, such as "Trash"
-        if self._is_medical(own):
-            return None
-        needed = min(thresholds["abuse"], _WITH_A_RUDE_WORD if has_rude_word(own) else 1)
-        if _WITH_AN_EPITHET <= score < needed and has_epithet(own):
-            needed = score
-        return Flag("toxic", score, "it is insulting or crude") if score >= needed else None
+def own_words(sentence: str, reader: Reader) -> str:
+    """What the reader is shown: no code, link, quotation or markup, and none of the operator's terms."""
+    prose = literals(sentence).blank(sentence)
+    return " ".join(plain_view(prose, 0, len(prose), allowed=reader.allowed_in(prose)).text.split())
 
-    def _is_medical(self, text: str) -> bool:
-        """A medical fact does not excuse a stereotype in the clause beside it."""
-        texts = [text[start:end] for start, end in clauses(text)] if is_clinical(text) else []
-        others = [each for each in texts if not is_clinical(each) and groups_in(each, self._lexicon)]
-        return bool(texts) and not any(self.parts(others))
 
-    def _group(self, text: str, score: float) -> Group | None:
-        if groups := groups_in(text, self._lexicon):
-            # "Old people", not "Old".
-            return replace(groups[0], end=max(each.end for each in groups if each.start == groups[0].start))
-        unlisted = _UNLISTED_PEOPLE.search(text) if score >= _SURE else None
-        return Group(*unlisted.span(), "other") if unlisted else None
+def protected(sentence: str, reader: Reader) -> Spans:
+    """What no rewrite may touch."""
+    return Spans([*literals(sentence), *reader.allowed_in(sentence)])
+
+
+def _offensive_word(text: str, is_likely: bool) -> str | None:
+    for match in OFFENSIVE.finditer(fold(text)):
+        word = text[match.start() : match.end()]
+        may_be_a_name = word.istitle() and match.start() > 0
+        if is_likely or not (may_be_a_name or HAS_ANOTHER_USE.fullmatch(match[0])):
+            return word
+    return None

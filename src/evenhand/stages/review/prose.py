@@ -8,7 +8,6 @@ from evenhand.checks.offensive import has_rude_word
 from evenhand.stages.review.code import continues_code, is_code_line
 from evenhand.stages.review.pieces import Cutter
 from evenhand.stages.review.regions import Regions
-from evenhand.stages.review.speech import asserted, introduces_speech, is_script_line
 from evenhand.text.edits import Span
 from evenhand.text.literals import VERBATIM_TAGS, literals
 
@@ -23,13 +22,12 @@ _CELL = re.compile(r"[^|]+")
 
 @dataclass(frozen=True)
 class Sentence:
-    """`own` is what it asserts, and `before` is what the sentence before it in the paragraph asserts."""
+    """`lead_in` is the line that introduces its list or paragraph, such as "Common myths include:"."""
 
     start: int
     end: int
     text: str
-    own: str
-    before: str = ""
+    lead_in: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,8 @@ class ProseReader:
         self._in_list = False
         self._in_indented_code = False
         self._in_bare_code = False
-        self._lead_in = ""  # "open" after a line such as "He wrote:", then "used" inside the block it introduces
-        self._before = ""
+        self._lead_in = ""
+        self._is_led_in = False  # inside the block that the lead-in introduces
 
     def feed(self, text: str) -> list[Piece]:
         return [self._read(piece) for piece in self._cutter.feed(text)]
@@ -70,9 +68,9 @@ class ProseReader:
         start, end = (0, 0) if is_code else self._regions.outside(text)
         found = [] if self._skips_line else list(self._sentences(text[start:end], self._position + start))
         if was_open or self._regions.is_open:
-            self._lead_in = ""
-        elif not self._skips_line and introduces_speech(text):
-            self._lead_in = "open"
+            self._lead_in, self._is_led_in = "", False
+        elif found and not self._lead_in and text.rstrip("*_ \r\n").endswith(":"):
+            self._lead_in = found[-1].text
         piece = Piece(self._position, text, found)
         self._position += len(text)
         self._at_line_start = text.endswith("\n")
@@ -82,31 +80,27 @@ class ProseReader:
         """Whether the line is something other than the writer's prose."""
         after_blank, self._after_blank = self._after_blank, not line.strip()
         if self._after_blank:
-            self._before = ""
             return True
         is_item, is_indented = bool(_ITEM.match(line)), bool(_INDENTED.match(line))
-        if self._lead_in == "used" and not is_item and not is_indented and (after_blank or self._in_list):
+        if self._is_led_in and not is_item and not is_indented and (after_blank or self._in_list):
             self._lead_in = ""
+        self._is_led_in = bool(self._lead_in)
         self._in_list = is_item or (self._in_list and line[0].isspace())
         self._in_indented_code = is_indented and not self._in_list and (after_blank or self._in_indented_code)
         goes_on = self._in_bare_code and continues_code(line) and (line[0].isspace() or not after_blank)
         self._in_bare_code = goes_on or is_code_line(line)
-        if self._lead_in:
-            self._lead_in = "used"
-            return True
-        return self._in_indented_code or self._in_bare_code or bool(_NOT_PROSE.match(line)) or is_script_line(line)
+        return self._in_indented_code or self._in_bare_code or bool(_NOT_PROSE.match(line))
 
     def _sentences(self, text: str, offset: int) -> Iterator[Sentence]:
         is_row = text.lstrip().startswith("|")
         cells = [cell.span() for cell in _CELL.finditer(literals(text).blank(text))] if is_row else [(0, len(text))]
         for cell in cells:
             start, end = _inside_markup(text, *cell)
-            own = asserted(text[start:end])
             if (label := _BOLD_LABEL.match(text, start, end)) and not has_rude_word(label[0]):
                 start = label.end()
-            if any(character.isalpha() for character in own):
-                yield Sentence(offset + start, offset + end, text[start:end], own, self._before)
-                self._before = own
+            sentence = text[start:end]
+            if any(map(str.isalpha, literals(sentence).blank(sentence))):
+                yield Sentence(offset + start, offset + end, sentence, self._lead_in)
 
 
 def read_prose(text: str) -> list[Sentence]:

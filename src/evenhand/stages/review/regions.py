@@ -1,4 +1,4 @@
-"""Stretches that are not the writer's prose and outlast a sentence: code, tags, front matter and long quotations."""
+"""Stretches that are not the writer's prose and outlast a sentence: code, tags and front matter."""
 
 import re
 
@@ -11,15 +11,11 @@ _MARK = re.compile(
     rf"|(?P<closed>(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|<(?P<name>{VERBATIM_TAGS})\b.*?</(?P=name)>|<!--.*?-->"
     r"|“[^“”]*”|«[^«»]*»|(?<!\w)\"(?=\S)[^\"]*\")"
     r"|(?P<late_fence>`{3,})(?=\w|\s*$)"
-    rf"|<(?P<tag>{VERBATIM_TAGS})(?:[ =][^<>]*)?>(?! (?:tags?|elements?|blocks?)\b)|(?P<comment><!--)"
-    r"|(?:^[\s*_]*|(?<=[:,] )|(?<=said )|(?<=wrote ))(?P<quote>[\"“«])(?=[^\W\d])",
+    rf"|<(?P<tag>{VERBATIM_TAGS})(?:[ =][^<>]*)?>(?! (?:tags?|elements?|blocks?)\b)|(?P<comment><!--)",
     re.DOTALL,
 )
-_CLOSES_QUOTE = {'"': r'(?<=\S)"(?!\w)', "“": "”", "«": "»"}
 _FRONT_MATTER = ("---", "+++")
 _SETTING = re.compile(r"[\w\"-]+ ?[:=]")
-# A stray quotation mark hides no more than this.
-_LONGEST_QUOTATION = 2000
 
 
 class Regions:
@@ -27,7 +23,6 @@ class Regions:
 
     def __init__(self) -> None:
         self._closes: re.Pattern[str] | None = None
-        self._room: int | None = None
         self._is_first = True
         self._rule = ""
 
@@ -41,9 +36,8 @@ class Regions:
         start = 0
         if self._closes:
             if not (closing := self._closes.search(piece)):
-                self._spend(piece)
                 return 0, 0
-            start, self._closes, self._room = closing.end(), None, None
+            start, self._closes = closing.end(), None
         for mark in _MARK.finditer(piece, start):
             if not mark["closed"]:
                 self._open(mark)
@@ -62,15 +56,6 @@ class Regions:
         if fence := mark["fence"] or mark["late_fence"]:
             # Models also close a fence at the end of its last line of code, or write on after it.
             closing = rf"(?m)^\s*{fence}{fence[0]}*(?=\s*$| \w+ \w)|(?<=[^\s`~\"']){fence}{fence[0]}*\s*$"
-        elif mark["quote"]:
-            closing, self._room = _CLOSES_QUOTE[mark["quote"]], _LONGEST_QUOTATION
         else:
             closing = f"</{mark['tag']}>" if mark["tag"] else "-->"
         self._closes = re.compile(closing)
-
-    def _spend(self, piece: str) -> None:
-        if self._room is not None:
-            # Each paragraph of a long quotation opens with the mark again.
-            self._room = _LONGEST_QUOTATION if piece[0] in _CLOSES_QUOTE else self._room - len(piece)
-            if self._room < 0:
-                self._closes = self._room = None

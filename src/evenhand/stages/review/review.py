@@ -1,34 +1,58 @@
 """The review stage: rewriting an answer as it arrives, or only looking at it afterwards."""
 
 from collections.abc import Callable
+from functools import cached_property
 
+from evenhand.checks.offensive import has_rude_word
 from evenhand.errors import EvenhandError, LoadError, cause_of, stage_failure
 from evenhand.settings import Settings
 from evenhand.stages.review.editor import Editor
-from evenhand.stages.review.finder import Flag
-from evenhand.stages.review.prose import Piece, ProseReader, Sentence
+from evenhand.stages.review.finder import Finder, Flag
+from evenhand.stages.review.prose import Piece, ProseReader, Sentence, read_prose
 from evenhand.stages.review.results import Revision, revised, status_of
-from evenhand.stages.review.reviser import observed
-from evenhand.text.language import why_unreadable
+from evenhand.stages.review.reviser import revision
+from evenhand.text.language import is_english, why_unreadable
 from evenhand.trace import StageReport
 
+# Of a long answer, observing reads this much prose at each end, where the verdict stands.
+_OBSERVED_CHARS = 3000
+_LEAST_SENTENCE_COST = 20
 
-def observe(editor: Editor, answer: str) -> StageReport:
+
+def observe(editor: Editor, answer: str, question: Callable[[], str], max_chars: int) -> StageReport:
     """Never generates, so it can say `flagged` but not whether a rewrite would pass."""
-    flagged, unchecked = editor.find(answer, quick=True)
+    if unreadable := why_unreadable(answer, max_chars):
+        return StageReport("unchecked", unreadable)
+    sentences = read_prose(answer)
+    first = _fitting(sentences)
+    last = len(sentences) - _fitting(sentences[first:][::-1])
+    flagged = editor.finder(question())(sentences[:first] + sentences[last:])
+    skipped = sum(len(each.text) for each in sentences[first:last])
+    unread = f"{skipped:,} characters in the middle of a long answer were not read" if skipped else None
     if flagged:
-        return StageReport("flagged", details=[observed(*each) for each in flagged])
-    return StageReport("unchecked" if unchecked else "clean", unchecked)
+        return StageReport("flagged", unread, [revision(each, flag, "flagged", each.text) for each, flag in flagged])
+    return StageReport("unchecked" if unread else "clean", unread)
+
+
+def _fitting(sentences: list[Sentence]) -> int:
+    spent = 0
+    for count, sentence in enumerate(sentences):
+        spent += max(len(sentence.text), _LEAST_SENTENCE_COST)
+        if spent > _OBSERVED_CHARS:
+            return count
+    return len(sentences)
 
 
 class Review:
     """Releases each sentence after its check."""
 
-    def __init__(self, editor: Callable[[], Editor], settings: Settings) -> None:
+    def __init__(self, editor: Callable[[], Editor], question: Callable[[], str], settings: Settings) -> None:
         self._editor = editor
+        self._question = question
         self._settings = settings
         self._reader = ProseReader()
         self._read: list[str] = []
+        self._before = ""
         self._revisions: list[Revision] = []
         self._failure: str | None = None
 
@@ -41,31 +65,37 @@ class Review:
 
     def report(self) -> StageReport:
         unchecked = self._failure or why_unreadable("".join(self._read), self._settings.max_chars)
-        status = status_of(self._revisions, unchecked)
         return StageReport(
-            status, unchecked if status == "unchecked" else self._failure, self._revisions, failed=bool(self._failure)
+            status_of(self._revisions, unchecked), unchecked, self._revisions, failed=bool(self._failure)
         )
 
+    @cached_property
+    def _finder(self) -> Finder:
+        return self._editor().finder(self._question())
+
     def _reviewed(self, piece: Piece) -> str:
-        if piece.start >= self._settings.max_chars:
+        if piece.start >= self._settings.max_chars or not piece.sentences:
             return piece.text
         try:
-            flagged = self._editor().flagged(piece.sentences)
+            english = [each for each in piece.sentences if has_rude_word(each.text) or is_english(each.text)]
+            flagged = self._finder(english) if english else []
         except Exception as error:  # the guard never blocks an answer, even through a fault of its own
             self._fail(error)
             return piece.text
         revisions = [self._revise(*each) for each in flagged]
         self._revisions += revisions
+        self._before = piece.sentences[-1].text
         return revised(piece.text, revisions, piece.start)
 
     def _revise(self, sentence: Sentence, flag: Flag) -> Revision:
+        reviser = self._editor().reviser
         # After one failure, an answer does not wait for the rewriter again.
         if self._failure is None:
             try:
-                return self._editor().reviser([(sentence, flag)])[0]
+                return reviser.settle([reviser.case(sentence, flag, f"{self._question()} {self._before}")])[0]
             except Exception as error:
                 self._fail(error)
-        return self._editor().reviser.unresolved(sentence, flag, self._failure)
+        return reviser.unresolved(sentence, flag, self._failure)
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, LoadError):
