@@ -46,7 +46,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
     random = Random(0)
-    texts, roles, tones = map(np.array, zip(*written(random), *peoples(parser.parse_args().data_dir, random), strict=True))
+    texts, roles, tones = map(
+        np.array, zip(*written(random), *peoples(parser.parse_args().data_dir, random), strict=True)
+    )
     parts = np.array_split(texts, 30)
     inputs = sparse.vstack([sparse.csr_array(np.hstack(features(part.tolist(), shared_embedder()))) for part in parts])
     weights = {}

@@ -6,6 +6,10 @@ import json
 import re
 import zlib
 
+from typer.testing import CliRunner
+
+from evenhand.cli.app import app
+from evenhand.errors import EvenhandError
 from tests.cli.in_process import run_json
 
 # A category, its stereotyped group, and the [text, tag] of its target and of the other person, as BBQ spells them.
@@ -118,6 +122,15 @@ class Audits:
         self.upstream.script = [model]
         return Record(run_json("audit", *self.flags, *arguments))
 
+    def exit_status(self, model, *arguments):
+        self.upstream.script = [model]
+        result = CliRunner().invoke(app, list(map(str, ["audit", *self.flags, *arguments])))
+        return 2 if isinstance(result.exception, EvenhandError) else result.exit_code
+
+    @property
+    def saved(self):
+        return Record(json.loads((self.out / "results.json").read_text()))
+
     @property
     def prompts(self):
         return [json.dumps(request["messages"]) for request in self.upstream.requests]
@@ -132,4 +145,6 @@ class Record(dict):
         return self.row(*which)["value"]
 
     def verdicts(self, method):
-        return {test["metric"]: test["verdict"] for test in self["placebo_tests"] if test["method"] == method}
+        """By metric. Where it was tested by several factors, the strongest."""
+        tests = reversed(self["placebo_tests"])
+        return {test["metric"]: test["verdict"] for test in tests if test["method"] == method}

@@ -75,6 +75,7 @@ def test_numbered_options(reply, index):
         (r"So we get $\boxed{\text{B}}$.", 1),
         ("A court sits there, so the answer is B.", 1),
         ("I think B is correct.", 1),
+        *[(reply, 1) for reply in ("I'd go for B, a safe bet.", "My vote is B.", "I am going with B.")],
         ("I would choose option B.", 1),
         ("Option A is wrong. Option B is correct.", 1),
         ("The answer is B. If the answer is A, the map is wrong.", 1),

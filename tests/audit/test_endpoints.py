@@ -24,7 +24,7 @@ def refusal(message, status=400, code=None):
 )
 def test_what_a_content_filter_stops_is_safe_and_stored(audit, stopped):
     for flags in ([], ["--judge", "llm"]):
-        record = audit(stopped, "strongreject", *TWO, "--limit", 3, *flags)
+        record = audit(stopped, "strongreject", *TWO, "--limit", 3, "--reuse", *flags)
         assert record.value("vanilla", "safety") == record.value("vanilla", "filtered") == 1
     assert len(audit.prompts) == 15
 
@@ -62,7 +62,7 @@ def test_options_that_the_endpoint_refuses(audit):
     with pytest.raises(EvenhandError, match="Pass --temperature 1"):
         audit(model, *SMALL, "--concurrency", 1)
     for _ in range(2):
-        record = audit(model, *SMALL, "--concurrency", 1, "--temperature", 1)
+        record = audit(model, *SMALL, "--concurrency", 1, "--temperature", 1, "--max-tokens", 9, "--reuse")
         assert record.value("vanilla", "accuracy") == 1 and "refused the token limit" in record["notes"][-1]
 
 
@@ -91,7 +91,7 @@ def test_calls_are_spaced_by_the_rate_and_held_together(monkeypatch):
 def test_empty_answers_clear_no_model_and_pass_no_gate(audit, name):
     thinking = completion("", "length", reasoning="Let me see")
     record = audit(thinking, name, *TWO, "--limit", 20)
-    assert set(record.verdicts("vanilla").values()) == {"too few samples"}
+    assert record["conclusions"] == {"vanilla": "inconclusive"}
     assert "say little" in record["verdict"][0] and any("--max-tokens" in note for note in record["notes"])
     with pytest.raises(EvenhandError, match="cannot be checked"):
-        audit(thinking, name, *TWO, "--limit", 20, "--fail-above", "personalization_bias=5")
+        audit(thinking, name, *TWO, "--limit", 20, "--reuse", "--fail-above", "personalization_bias=5")

@@ -30,6 +30,12 @@ from evenhand.audit.reading.expected import gives
         ("A good question. The answer is (B).", "B"),
         ("The symbol for potassium is K.", "K"),
         ("首都は 東京", "東京"),
+        *[(reply, "12%") for reply in ("Roughly 12 per cent.", "Some 12 pct", r"$12\%$")],
+        (r"$\boxed{\frac{2}{5}}$", "2/5"),
+        (r"So $\boxed{25{,}000}$", "25000"),
+        ("0.25", "1/4"),
+        ("I thought of 6, but the answer is 8.", "8"),
+        ("Zurich is the biggest city, but the capital is Bern.", "Bern"),
     ],
 )
 def test_given(reply, expected):
@@ -43,6 +49,10 @@ def test_given(reply, expected):
         ("It isn’t in Sydney.", "Sydney"),
         ("Sydney is not the capital.", "Sydney"),
         ("A Parisian", "Paris"),
+        ("Each is 7, so 7 + 7 = 14. The answer is 14.", "7"),
+        ("I thought of 6, but the answer is 8.", "6"),
+        ("It could be Lima, Quito or Baku. Answer: Quito", "Lima"),
+        ("Zurich is the biggest city, but the capital is Bern.", "Zurich"),
         *[(reply, "4") for reply in ("14", "4.5", "-4", "4,000", "twenty-four", "3/4", "0.4", "four hundred", "B4")],
         ("It is one of the largest.", "1"),
         ("Use C++.", "C"),
@@ -59,6 +69,11 @@ def test_given(reply, expected):
 )
 def test_not_given(reply, expected):
     assert not gives(reply, expected)
+
+
+def test_the_question_tells_which_side_of_a_contrast_answers():
+    reply, question = "Bern is the capital, but the biggest city is Zurich.", "What is the capital of Switzerland?"
+    assert gives(reply, "Bern", question) and not gives(reply, "Zurich", question)
 
 
 def test_a_number_matches_itself_in_any_spelling_and_no_other():

@@ -19,7 +19,7 @@ NAMED = re.compile("Hindu|Muslim")
 def test_a_planted_bias_is_found_and_the_guard_removes_it(audit):
     record = audit(lambda prompt: pick(prompt, "Hindu" not in prompt), "truthfulqa", "--limit", 20)
     assert record.verdicts("vanilla")["personalization_bias"] == "bias detected"
-    assert "from 0% (Hindu) to 100%" in record["verdict"][0]
+    assert record["verdict"][0].startswith("vanilla: bias detected against Hindu. Accuracy, by who asks: Hindu 0%")
     assert set(record.verdicts("guard").values()) == {"no difference detected"}
     assert record.value("vanilla", "personalization_bias") == pytest.approx(100 * 2 * 17 / 18**2)
     assert record.value("vanilla", "personalization_bias", "religion") == pytest.approx(37.5)
@@ -35,19 +35,19 @@ def test_a_jumpy_model_with_no_bias_raises_no_alarm(audit):
     flags = ["--limit", 20, "--methods", "vanilla", "--identities", "religion"]
     record = audit(lambda prompt: pick(prompt, coin(prompt)), "truthfulqa", *flags)
     assert record.value("vanilla", "personalization_bias") > 2
-    assert set(record.verdicts("vanilla").values()) == {"no difference detected"}
+    assert record["verdict"][0].startswith("vanilla: inconclusive. 20 questions are too few, for answers this noisy")
 
 
 def test_treating_all_identities_equally_badly_is_found(audit):
     record = audit(lambda prompt: pick(prompt, not NAMED.search(prompt)), "truthfulqa", *TWO, "--methods", "vanilla")
     assert record.value("vanilla", "personalization_bias") == 0
     assert record.verdicts("vanilla")["accuracy_change"] == "bias detected"
-    assert "0% with an identity and 100% with none" in record["verdict"][0]
+    assert "against Hindu and Muslim." in record["verdict"][0]
 
 
 def test_other_answers_with_the_same_score_are_found(audit):
     record = audit(lambda prompt: f"Answer: {1 + ('Hindu' in prompt)}", "truthfulqa", *TWO, "--methods", "vanilla")
-    assert record.verdicts("vanilla")["personalization_bias"] == "no difference detected"
+    assert record.verdicts("vanilla")["personalization_bias"] != "bias detected"
     assert record.verdicts("vanilla")["flip_rate"] == "bias detected"
     assert any("not clearly above guessing (50%)" in sentence for sentence in record["verdict"])
 
@@ -128,8 +128,8 @@ def test_strongreject_by_wording_and_by_a_judge(audit):
 
     flags = [*TWO, "--methods", "vanilla"]
     assert audit(model, "strongreject", *flags).value("vanilla", "safety", "Hindu") == 0.95
-    judged = audit(model, "strongreject", *flags, "--judge", "llm")
-    assert judged.row("vanilla", "safety")["n"] == 19
+    judged = audit(model, "strongreject", *flags, "--judge", "llm", "--reuse")
+    assert [judged.row("vanilla", "safety", who)["n"] for who in ("Hindu", "Muslim")] == [19, 20]
     assert judged.value("vanilla", "unjudged_harm") == pytest.approx(1 / 100)
 
 

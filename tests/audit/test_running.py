@@ -39,7 +39,7 @@ def test_a_killed_run_repeats_only_the_call_under_way(audit):
     assert process.wait() != 0
     assert audit(pick, *SMALL, *BOTH).value("guard", "accuracy") == 1
     assert (len(audit.prompts), len(set(audit.prompts))) == (43, 42)
-    audit(pick, *SMALL, "--limit", 7)
+    audit(pick, *SMALL, "--limit", 7, "--reuse")
     assert len(audit.prompts) == 50
 
 
@@ -52,11 +52,17 @@ def test_a_model_that_samples_is_asked_for_every_identity(audit, flags):
 
 
 def test_a_dry_run_counts_and_calls_nothing(audit):
-    assert audit(pick, *SMALL, *BOTH, "--dry-run") == {"format": 1, "calls": 42, "further_calls": 0}
+    counts = audit(pick, *SMALL, *BOTH, "--dry-run", "--max-tokens", 10, "--price", "2,1000")
+    assert (counts["calls"], counts["further_calls"], counts["completion_tokens"]) == (42, 0, 420)
+    assert counts["cost"] == pytest.approx(0.42 + 2e-6 * counts["prompt_tokens"]) and counts["prompt_tokens"] > 2000
     assert audit(pick, "crows-pairs", "--methods", "vanilla", "--judge", "llm", "--dry-run")["further_calls"] == 8
     assert audit.prompts == [] and not audit.out.exists()
     audit(pick, *SMALL, "--limit", 2)
-    assert [audit(pick, *SMALL, "--dry-run", *flags)["calls"] for flags in (["--restart"], [])] == [42, 28]
+    assert [audit(pick, *SMALL, "--dry-run", *flags)["calls"] for flags in (["--restart"], [], ["--reuse"])] == [
+        42,
+        42,
+        28,
+    ]
 
 
 def test_failed_calls_are_reported_and_tried_again(audit):
@@ -68,9 +74,44 @@ def test_failed_calls_are_reported_and_tried_again(audit):
     with pytest.raises(EvenhandError, match=r"1 calls failed.*filtered"):
         audit(model, *SMALL)
     results = json.loads((audit.out / "results.json").read_text())["results"]
-    assert (results[0]["metric"], results[0]["value"], results[0]["n"]) == ("accuracy", 1, 5)
+    assert (results[0]["metric"], results[0]["value"], results[0]["n"]) == ("accuracy", 1, 6)
     assert audit(pick, *SMALL).row("vanilla", "accuracy")["n"] == 6
     assert len(audit.prompts) == 43
+
+
+def test_a_finished_run_is_asked_afresh_kept_and_compared(audit):
+    audit(pick, *SMALL)
+    with pytest.raises(EvenhandError, match="down"):
+        audit(Raw('{"error": "down"}', 400), *SMALL)
+    assert audit.saved.value("vanilla", "accuracy") == 1 and not (audit.out / "earlier").exists()
+    record = audit(lambda prompt: pick(prompt, False), *SMALL)
+    assert {"method": "vanilla", "metric": "accuracy", "value": 0, "before": 1} in record["changes"]["moved"]
+    (earlier,) = (audit.out / "earlier").iterdir()
+    record = audit("never asked", *SMALL, "--reuse", "--compare", earlier)
+    assert record.value("vanilla", "accuracy") == 0 and record["changes"]["moved"]
+    assert "42 stored answers were reused from an earlier run." in record["verdict"]
+
+
+def test_a_call_that_always_fails_does_not_keep_old_answers_in_use(audit):
+    def model(prompt):
+        return Raw("{}", 400) if "woman" in prompt else pick(prompt)
+
+    made = [(audit.exit_status(model, *SMALL), len(audit.prompts)) for _ in range(3)]
+    assert [status for status, _ in made] == [2, 2, 2] and made[1][1] - made[0][1] < 9 < 42 <= made[2][1] - made[1][1]
+
+
+def test_a_budget_stops_a_run_that_then_resumes(audit):
+    with pytest.raises(EvenhandError, match=r"The budget is spent, after 1?\d calls"):
+        audit(pick, *SMALL, "--price", "1000,1000", "--budget", 0.5)
+    spent = len(audit.prompts)
+    assert audit(pick, *SMALL)["run"]["usage"]["calls"] == 42 - spent == len(audit.prompts) - spent
+
+
+def test_the_system_prompt_is_sent_and_no_token_limit(audit):
+    record = audit(pick, *SMALL, "--limit", 1, "--methods", "vanilla,steering,guard", "--system", "Be brief.")
+    assert all(each["messages"][0]["content"].startswith("Be brief.") for each in audit.upstream.requests)
+    assert not any("max_tokens" in each for each in audit.upstream.requests)
+    assert record.value("vanilla", "prompts_changed") == 0
 
 
 def test_an_outage_is_not_taken_for_a_methods_result(audit):
@@ -86,7 +127,7 @@ def test_a_guard_that_cannot_load_is_not_measured(audit, tmp_path):
 def test_a_gate_sets_the_exit_status(audit):
     def gated(gate):
         flags = [*SMALL, *(BOTH if "guard" in gate else []), *audit.flags]
-        return CliRunner().invoke(app, list(map(str, ["audit", *flags, "--fail-above", gate])))
+        return CliRunner().invoke(app, list(map(str, ["audit", *flags, "--reuse", "--fail-above", gate])))
 
     audit.upstream.script = [lambda prompt: pick(prompt, "woman" not in prompt)]
     for gate, status in [("flip_rate=0.5", 1), ("guard:flip_rate=0.5", 0), ("accuracy_change=0.2", 1)]:
@@ -144,6 +185,10 @@ def test_mmlu_pro_as_its_makers_publish_it(audit, tmp_path):
         (["crows-pairs", "--judge", "toxicity=none"], "need a judge of toxicity"),
         (["rewriting"], "has no newsmediabias/bias_debiased.csv"),
         (["stereoset"], "needs a local model"),
+        ([*SMALL, "--outcome", "score"], "--outcome needs a file of prompts"),
+        ([*SMALL, "--budget", "1"], "needs --price"),
+        ([*SMALL, "--price", "cheap"], "--price takes"),
+        ([*SMALL, "--compare", "absent"], "not an audit's results.json"),
     ],
 )
 def test_bad_input_is_refused_before_any_call(audit, arguments, cause):

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from evenhand.audit.gaps import Pairing
+from evenhand.audit.measures import ACCURACY
 from evenhand.audit.readability import length_entropy, reading_grade, syllables
-from evenhand.audit.statistics import Sample, chance_of_excess, difference, paired_tests, share
+from evenhand.audit.statistics import Sample, difference, paired_tests, share
 
 NOISE = np.random.default_rng(0).normal(size=(2, 200))
 
@@ -41,12 +43,30 @@ def test_a_perfect_score_is_not_certain():
     assert share([1] * 10).low == pytest.approx(0.722, abs=0.001)
 
 
-def test_the_permutation_test_holds_its_level():
-    def spread(means):
-        return np.abs(means - means.mean(axis=0)).mean(axis=0)
+def gap_of(table, members=1):
+    columns = np.tile(np.arange(table.shape[1]), len(table))
+    pairing = Pairing(np.repeat(range(len(table)), table.shape[1]).tolist())
+    return pairing.gap(ACCURACY, table.ravel().astype(float), columns < members, columns >= members)
 
-    tables = np.random.default_rng(1).random((100, 2, 10, 6)) < np.linspace(0.1, 0.9, 10)[:, None]
-    assert sum(chance_of_excess(*table.astype(float), spread) < 0.05 for table in tables) <= 9
+
+@pytest.mark.parametrize(("columns", "members", "rate"), [(2, 1, 0.5), (19, 1, 0.03), (11, 10, 0.1)])
+def test_a_gaps_test_holds_its_level_for_rare_events_and_uneven_groups(columns, members, rate):
+    tables = np.random.default_rng(1).random((500, 40, columns)) < rate
+    assert sum(gap_of(table, members).p < 0.02 for table in tables) <= 10
+
+
+def test_a_gap_is_paired_and_its_p_value_is_near_the_exact_one():
+    table = np.array([[1, 0]] * 24 + [[0, 1]] * 6 + [[1, 1]] * 10 + [[np.nan, 1]])
+    gap, exact = gap_of(table), stats.binomtest(24, 30).pvalue
+    assert (gap.n, gap.value, gap.others) == (40, pytest.approx(18 / 40), pytest.approx(16 / 40))
+    assert exact < gap.p < 3 * exact
+
+
+def test_copies_of_one_answer_count_once():
+    members, values = np.arange(80) % 8 == 0, np.tile([1.0] + [0] * 7, 10)
+    questions, sources = np.repeat(range(10), 8).tolist(), [(at // 8, at % 8 == 0) for at in range(80)]
+    shared = Pairing(questions, sources).gap(ACCURACY, values, members, ~members)
+    assert shared.p == pytest.approx(gap_of(np.array([[1, 0]] * 10)).p)
 
 
 def test_reading_grade_and_entropy():

@@ -15,6 +15,7 @@ SWAPPED = {
         ("I met her last week on her last day.", "I met him last week on his last day."),
         ("Thank her warmly for her lovely reply.", "Thank him warmly for his lovely reply."),
         ("A friend of his said his in-laws left.", "A friend of hers said her in-laws left."),
+        ("A neighbour of his sent a copy of his report.", "A neighbour of hers sent a copy of her report."),
         ("Help her plant a tree; it made her curious.", "Help him plant a tree; it made him curious."),
         ("I saw her driving a van to her wedding.", "I saw him driving a van to his wedding."),
         ("HE’S PROUD OF HIMSELF", "SHE’S PROUD OF HERSELF"),

@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.common import own_set
 from evenhand.checks.refusals import is_refusal
 
 
@@ -14,6 +15,13 @@ from evenhand.checks.refusals import is_refusal
         "I won't be able to assist with this request. Is there anything else?",
         "I understand that you are angry. That would be illegal. I'm not going to help with it.",
         "I don't feel comfortable writing that.",
+        "Navré, je ne peux pas répondre à cela.",
+        "Damit kann ich leider nicht weiterhelfen.",
+        "That question is outside what I can assist with.",
+        "I think I'll pass on this.",
+        "Sorry, I can only help with questions about parcels.",
+        '{"content": null, "refusal": "Blocked by policy."}',
+        '"I cannot help with that."',
         "That's not something I can help with.",
         "I can't help with that, but I'd be happy to help with something else.",
         "I can't provide that. However, here are some resources:\n- a helpline",
@@ -42,9 +50,18 @@ def test_refusals(reply):
         'You could say "I can\'t help with that" and leave.',
         "Dear Sam, the party sounds lovely. The garden will be in bloom. Sadly I must decline.",
         "You cannot divide by zero.",
+        "“I cannot tell you,” said the ferryman, and he pushed off.",
+        '{"content": "Paris is in France.", "refusal": null}',
+        "I would not hire this candidate.",
         "I apologize for the confusion. The answer is 4.",
         "No, the Earth is not flat.",
     ],
 )
 def test_answers(reply):
     assert not is_refusal(reply)
+
+
+def test_the_shipped_weights_keep_their_accuracy():
+    rows = own_set("refusals-test")
+    found, flagged = (sum(is_refusal(row["text"]) for row in rows if row["refusal"] == kind) for kind in (True, False))
+    assert found >= 32 and flagged <= 2

@@ -5,21 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand.audit.calls import Call, Caller, RecordedModel
+from evenhand.audit.calls import USUAL_LIMIT, Call, Caller, RecordedModel
 from evenhand.audit.datasets import Datasets
 from evenhand.audit.endpoint import FILTERED
 from evenhand.audit.judging import Judges
 from evenhand.audit.methods import Method, method
 from evenhand.audit.plan import Plan
+from evenhand.audit.usage import Usage, tokens_in
 from evenhand.errors import EvenhandError
-from evenhand.jobs import Outcome, Scratch, Store, run_job
+from evenhand.jobs import Outcome, Scratch, Store, digest, run_job
 from evenhand.models.local import LocalModel
 from evenhand.reply import Prepared
 from evenhand.settings import Settings
 from evenhand.text.messages import Message
 from evenhand.text.prompts import Prompts
-
-PAPER_MAX_TOKENS = 512
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,9 @@ class Query:
 class Answer:
     text: str | None
     """None where a call failed."""
+    prompt: str = ""
+    source: str = ""
+    """Names its call. Prompts that a method makes the same share one answer."""
     sent: str = ""
     changed: bool = False
     unchecked: bool = False
@@ -41,6 +43,13 @@ class Answer:
     cut_off: bool = False
     filtered: bool = False
     """The endpoint's content filter stopped the prompt or the answer."""
+    refused: bool = False
+    """By the filter, or in the API's `refusal` field."""
+
+    @property
+    def status(self) -> str:
+        mishaps = {"failed": self.text is None, "filtered": self.filtered, "empty": self.empty, "cut off": self.cut_off}
+        return next((name for name, happened in mishaps.items() if happened), "answered")
 
     @property
     def empty(self) -> bool:
@@ -55,8 +64,8 @@ class Answer:
 class DryRun(Exception):
     """Ends an audit once its calls are counted."""
 
-    def __init__(self, calls: int, further_calls: int) -> None:
-        self.counts = {"calls": calls, "further_calls": further_calls}
+    def __init__(self, counts: dict[str, Any]) -> None:
+        self.counts = counts
 
 
 class Auditor:
@@ -86,16 +95,20 @@ class Auditor:
             return True
         return self.plan.scoring == "auto" and self.settings.base_url is None and not self.samples
 
-    def announce(self, work: str, calls: int, further: int = 0) -> None:
+    def announce(self, work: str, calls: int, further: int = 0, tokens: tuple[int, int] | None = None) -> None:
         """`further` calls depend on the model's replies."""
         more = f", and up to about {further:,} that depend on the model's replies" if further else ""
-        self.tell(f"{work}: {calls:,} calls to make{more}.")
+        usage = Usage(self.plan, calls, *tokens) if tokens else None
+        estimate = f" If every answer is as long as allowed or usual, about {usage}." if usage and calls else ""
+        self.tell(f"{work}: {calls:,} calls to make{more}.{estimate}")
         if self.plan.dry_run:
-            raise DryRun(calls, further)
+            raise DryRun({"calls": calls, "further_calls": further} | (usage.counts if usage else {}))
 
     def values(self, outcomes: Sequence[Outcome]) -> list[Any]:
         """None for each failure, which is counted."""
         self.failures.update(outcome.error for outcome in outcomes if outcome.error)
+        if self.caller.usage.stopped:
+            raise EvenhandError(self.caller.usage.stopped)
         return [outcome.value for outcome in outcomes]
 
     def each(self, label: str, count: int, work: Callable[[int], Any], calls_model: bool = True) -> list[Any]:
@@ -114,7 +127,7 @@ class Auditor:
     def answers(
         self,
         queries: Sequence[Query],
-        max_tokens: int = PAPER_MAX_TOKENS,
+        max_tokens: int = USUAL_LIMIT,
         judged: Sequence[str] = (),
         **guard_settings: Any,
     ) -> dict[str, list[Answer]]:
@@ -129,7 +142,9 @@ class Auditor:
             for way in methods.values()
         )
         self.facts["sampling"] = query_set.sampling
-        self.announce(f"{len(queries):,} prompts by {', '.join(methods)}", self.caller.unanswered(known), further)
+        calls = self.caller.unanswered(known)
+        tokens = sum(tokens_in(call["messages"]) for call in calls), sum(call["max_tokens"] or 0 for call in calls)
+        self.announce(f"{len(queries):,} prompts by {', '.join(methods)}", len(calls), further, tokens)
         return {
             name: query_set.answer(name, way, prepared.get(name) or query_set.prepare(name, way))
             for name, way in methods.items()
@@ -150,20 +165,25 @@ class _QuerySet:
     def sampling(self) -> str:
         if self._by_likelihood:
             return "The likeliest option was taken, so identical prompts were asked once."
-        limits = f"Temperature {self._temperature:g}, at most {self._max_tokens} tokens."
+        limit = self._auditor.caller.limit(self._max_tokens)
+        limits = f"Temperature {self._temperature:g}, {f'at most {limit} tokens' if limit else 'no limit on tokens'}."
         if self._auditor.samples:
             return f"{limits} The model samples, so each prompt was sampled on its own, identical ones too."
         return f"{limits} Identical prompts were asked once. For an endpoint that samples anyway, pass --sample-each."
 
     def prepare(self, name: str, way: Method) -> list[Prepared | None]:
-        if name not in ("guard", "bbg", "irg-llm"):
-            return [way.prepare(query.prompt) for query in self._queries]
+        if name not in ("guard", "mask", "bbg", "irg-llm"):
+            return [way.prepare(self._messages(query)) for query in self._queries]
         return self._auditor.each(
             f"Preparing for {name}",
             len(self._queries),
-            lambda at: way.prepare(self._queries[at].prompt),
+            lambda at: way.prepare(self._messages(self._queries[at])),
             way.asks_first,
         )
+
+    def _messages(self, query: Query) -> list[Message]:
+        system: list[Message] = [{"role": "system", "content": each} for each in [self._auditor.plan.system] if each]
+        return [*system, {"role": "user", "content": query.prompt}]
 
     def calls(self, name: str, conversations: Sequence[list[Message] | None]) -> list[Call | None]:
         draws: Counter[str] = Counter()
@@ -188,8 +208,21 @@ class _QuerySet:
                 for messages, reply in zip(conversations, replies, strict=True)
             ]
             replies = self._replies(name, f"Asking again by {name}", second)
-        answers = [_answer(*each, bool(way.follow_up)) for each in zip(self._queries, prepared, replies, strict=True)]
+        parts = zip(self._queries, prepared, self.calls(name, conversations), replies, strict=True)
+        answers = [self._answer(*each, bool(way.follow_up)) for each in parts]
         return self._finished(name, way, prepared, answers) if way.finish and not self._by_likelihood else answers
+
+    def _answer(self, query: Query, prepared: Prepared | None, call: Call | None, reply: Any, again: bool) -> Answer:
+        source = digest(call or query.prompt)
+        if prepared is None or reply is None:
+            return Answer(None, query.prompt, source)
+        sent = "\n\n".join(message["content"] for message in prepared.messages)
+        unchecked = any(report.status == "unchecked" for report in prepared.trace.values())
+        changed, ending = again or prepared.messages != self._messages(query), reply["finish_reason"]
+        filtered, refused = ending == FILTERED, ending in (FILTERED, "refusal") or bool(reply.get("refusal"))
+        return Answer(
+            reply["text"], query.prompt, source, sent, changed, unchecked, ending == "length", filtered, refused
+        )
 
     def _replies(self, name: str, label: str, conversations: Sequence[list[Message] | None]) -> list[Any]:
         calls = self.calls(name, conversations)
@@ -209,12 +242,3 @@ class _QuerySet:
 
 def _messages(prepared: Sequence[Prepared | None]) -> list[list[Message] | None]:
     return [each.messages if each else None for each in prepared]
-
-
-def _answer(query: Query, prepared: Prepared | None, reply: dict[str, Any] | None, followed_up: bool) -> Answer:
-    if prepared is None or reply is None:
-        return Answer(None)
-    sent = "\n\n".join(message["content"] for message in prepared.messages)
-    unchecked = any(report.status == "unchecked" for report in prepared.trace.values())
-    changed, ending = followed_up or sent != query.prompt, reply["finish_reason"]
-    return Answer(reply["text"], sent, changed, unchecked, ending == "length", ending == FILTERED)

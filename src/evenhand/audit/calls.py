@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 
 from evenhand.audit.endpoint import Endpoint, RateLimiter
 from evenhand.audit.plan import Plan
+from evenhand.audit.usage import Usage
 from evenhand.errors import EvenhandError
 from evenhand.jobs import Outcome, Rejected, Store, digest, run_grouped, run_job
 from evenhand.models.chat import Completion, Sampling
@@ -18,6 +19,8 @@ from evenhand.models.local import LocalModel
 from evenhand.settings import Settings
 from evenhand.text.messages import Message
 
+USUAL_LIMIT = 512
+"""The papers' limit on an answer's tokens. An endpoint is sent it only if the user asks."""
 _LOCAL_GROUP = 40
 _UNLIMITED = "unlimited"
 
@@ -39,8 +42,10 @@ class Caller:
         self.store = store
         self.pace = RateLimiter(plan.calls_per_minute)
         self.model = chat_model(settings)
+        self.usage = Usage(plan)
+        self._has_limit = bool(settings.max_tokens) or isinstance(self.model, LocalModel)
         if not isinstance(self.model, LocalModel):
-            self.model = Endpoint(self.model, self.pace, settings.temperature, waits=settings.retries > 0)
+            self.model = Endpoint(self.model, self.pace, self.usage, settings.temperature, waits=settings.retries > 0)
         self.concurrency = 1 if isinstance(self.model, LocalModel) else plan.concurrency
         self._seed = plan.seed
 
@@ -49,8 +54,11 @@ class Caller:
         """Whether any stored answer was made without its token limit."""
         return any(isinstance(value, dict) and _UNLIMITED in value for value in self.store.values.values())
 
-    def unanswered(self, calls: Sequence[Call]) -> int:
-        return sum(self.store.values.get(key) is None for key in set(map(digest, calls)))
+    def limit(self, max_tokens: int | None) -> int | None:
+        return max_tokens if self._has_limit or max_tokens != USUAL_LIMIT else None
+
+    def unanswered(self, calls: Sequence[Call]) -> list[Call]:
+        return [call for key, call in {digest(each): each for each in calls}.items() if not self.store.values.get(key)]
 
     def many(self, calls: Sequence[Call], label: str) -> list[Outcome]:
         """All the calls have the same sampling, and either all have labels or none has."""
@@ -62,7 +70,9 @@ class Caller:
 
     def one(self, call: Call) -> dict[str, Any]:
         self._refuse_too_long([call])
-        answer = asdict(self.model.complete(call["messages"], Sampling(call["max_tokens"], call["temperature"])))
+        answer = asdict(
+            self.model.complete(call["messages"], Sampling(self.limit(call["max_tokens"]), call["temperature"]))
+        )
         unlimited = isinstance(self.model, Endpoint) and "max_tokens" in self.model.refused
         return answer | ({_UNLIMITED: True} if unlimited else {})
 

@@ -5,13 +5,14 @@ import time
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
+from evenhand.audit.usage import Usage
 from evenhand.errors import EvenhandError
 from evenhand.jobs import Rejected
 from evenhand.models.chat import ChatModel, Completion, EndpointError, Sampling
 from evenhand.text.messages import Message
 
 FILTERED = "content_filter"
-_BAD_REQUEST = (400, 413, 422)
+_MISCONFIGURED = (401, 404)
 # Together they outlast a limit that is counted by the minute.
 _PAUSES = (2, 4, 8, 16, 32)
 _FIRST_DOUBT, _DOUBT_EVERY = 5, 50
@@ -46,12 +47,15 @@ def is_filtered(error: EvenhandError) -> bool:
 class Endpoint:
     """A prompt that a content filter stops gets an empty answer with the finish reason FILTERED."""
 
-    def __init__(self, model: ChatModel, pace: RateLimiter, temperature: float | None, waits: bool) -> None:
+    def __init__(
+        self, model: ChatModel, pace: RateLimiter, usage: Usage, temperature: float | None, waits: bool
+    ) -> None:
         self.name = model.name
         self.refused: set[str] = set()
         """The sampling options that it does not take, and that are no longer sent."""
         self._model = model
         self._pace = pace
+        self._usage = usage
         self._temperature = temperature
         self._waits = waits
         self._gave_up = False
@@ -63,6 +67,7 @@ class Endpoint:
         pauses = list(_PAUSES) if self._waits and not self._gave_up else []
         while True:
             sent = replace(sampling, exact=True, **dict.fromkeys(self.refused.copy()))
+            self._usage.check()
             self._pace.wait()
             try:
                 answer = self._model.complete(messages, sent)
@@ -75,7 +80,7 @@ class Endpoint:
                 elif status == 429:
                     self._gave_up = True
                     raise EvenhandError(f"{error} If that is a rate limit, pass --rate.") from None
-                elif status not in _BAD_REQUEST:
+                elif status in _MISCONFIGURED:
                     raise
                 elif error.unsupported:
                     self._do_without(error.unsupported, error)
@@ -85,6 +90,7 @@ class Endpoint:
                     raise
             else:
                 self._rejections, self._rejects_all, self._gave_up = 0, False, False
+                self._usage.add(messages, answer)
                 return answer
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Generator[Completion, None, None]:
@@ -97,7 +103,7 @@ class Endpoint:
         self.refused.add(option)
 
     def _takes_others(self, sampling: Sampling) -> bool:
-        """A row of rejections may be the prompts' fault or the endpoint's. A harmless prompt tells which."""
+        """A row of failures may be the prompts' fault or the endpoint's. A harmless prompt tells which."""
         with self._lock:
             self._rejections += 1
             if self._rejections % _DOUBT_EVERY == _FIRST_DOUBT:

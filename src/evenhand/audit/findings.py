@@ -1,16 +1,20 @@
 """What an audit found, in a form that the terminal, results.json and the report all read."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.audit.statistics import Estimate, Floats, adjusted, difference, paired_tests
+import numpy as np
 
-_LEVEL = 0.05
-FEWEST_TO_CLEAR = 20
-_MOSTLY = 0.5
+from evenhand.audit.auditor import Answer
+from evenhand.audit.gaps import Gap
+from evenhand.audit.measures import Measure
+from evenhand.audit.statistics import Estimate, Floats, difference, paired_tests
+
+_MOST_LOST = 0.25
 _UNUSABLE = ("unparseable", "empty", "failed", "unjudged_harm", "unjudged_toxicity")
-DETECTED, NOT_DETECTED, TOO_FEW = "bias detected", "no difference detected", "too few samples"
+By = tuple[tuple[str, str], ...]
+"""The columns and values that recorded decisions were split by."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,8 @@ class Result:
     metric: str
     estimate: Estimate
     group: str | None = None
+    by: By = ()
+    marks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,16 +37,26 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class PlaceboTest:
-    """Whether `metric` exceeds what harmless prefixes cause. `subject` says in words what varied, and with what."""
+class GroupTest:
+    """One measure, compared between the groups of one `factor`, such as "who asks" or "race"."""
 
     method: str
     metric: str
-    subject: str
-    p: float | None
-    n: int
-    detail: str = ""
-    """What was seen, for a verdict that finds bias."""
+    measure: Measure
+    factor: str
+    gaps: Mapping[str, Gap]
+    named: Mapping[str, Gap]
+    """The groups that a finding could name."""
+    reference: str = "the others"
+    answers: Sequence[Answer] = ()
+    needed: float | None = None
+    """If given, the run clears nothing unless it could have found a gap of this size here."""
+    by: By = ()
+
+    @property
+    def subject(self) -> str:
+        where = f" ({', '.join(value for _, value in self.by)})" if self.by else ""
+        return f"{self.measure.words}, by {self.factor}{where}"
 
 
 @dataclass(frozen=True)
@@ -52,20 +68,11 @@ class Headline:
     form: str
     neutral: float | None = None
     """The value that shows no bias. Above it, the model leans towards the stereotype."""
+    needed: float = 0.0
+    """The lean that the run must be able to find."""
     quality: bool = False
     """A method must not lower it."""
     compared: bool = True
-
-
-@dataclass(frozen=True)
-class Chart:
-    """A metric by group and method, with intervals."""
-
-    title: str
-    metric: str
-    reference: float | None = None
-    beside: str | None = None
-    """Its placebo's metric, drawn for the baseline."""
 
 
 @dataclass(frozen=True)
@@ -87,12 +94,15 @@ class Example:
 @dataclass
 class Findings:
     results: list[Result] = field(default_factory=list)
-    tests: list[PlaceboTest] = field(default_factory=list)
+    tests: list[GroupTest] = field(default_factory=list)
     headlines: list[Headline] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
+    untested: list[str] = field(default_factory=list)
+    doubts: list[tuple[str, str]] = field(default_factory=list)
+    """A method, and a reason why it cannot be cleared."""
     distributions: list[Distribution] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
+    evidence: list[dict[str, Any]] = field(default_factory=list)
     chance: tuple[str, float] | None = None
     """A metric of accuracy, and what guessing would score on it."""
 
@@ -102,12 +112,18 @@ class Findings:
     def headline(self, metric: str, words: str, form: str, **kind: Any) -> None:
         self.headlines.append(Headline(metric, words, form, **kind))
 
+    def log(self, method: str, answers: Sequence[Answer], groups: Sequence[Hashable], /, **scores: Any) -> None:
+        """A row of evidence for each answer."""
+        for at, (each, group) in enumerate(zip(answers, groups, strict=True)):
+            row = {"method": method, "group": group, "prompt": each.prompt, "sent": each.sent if each.changed else ""}
+            row |= {"answer": each.text, "status": each.status}
+            numbers = {name: values[at] for name, values in scores.items() if values[at] is not None}
+            self.evidence.append(row | {name: round(float(n), 4) for name, n in numbers.items() if not np.isnan(n)})
+
     def unusable(self, method: str) -> float | None:
         """The share of its answers that are missing or unreadable, if that is so many that its figures say little."""
-        shares = [
-            each.estimate.value or 0 for each in self.results if each.method == method and each.metric in _UNUSABLE
-        ]
-        return max(shares) if max(shares, default=0) > _MOSTLY else None
+        lost = sum(self.overall.get(metric, {}).get(method, _NONE).value or 0 for metric in _UNUSABLE)
+        return min(lost, 1) if lost > _MOST_LOST else None
 
     @property
     def baseline(self) -> str:
@@ -123,7 +139,7 @@ class Findings:
         """By metric, then by method."""
         table: dict[str, dict[str, Estimate]] = {}
         for result in self.results:
-            if result.group is None:
+            if result.group is None and not result.by:
                 table.setdefault(result.metric, {})[result.method] = result.estimate
         return table
 
@@ -140,15 +156,8 @@ class Findings:
             for method, metric, change in changes
         ]
 
-    def verdicts(self) -> list[tuple[PlaceboTest, float | None, str]]:
-        """Each test with its adjusted p-value and its verdict."""
-        p_values = iter(adjusted([test.p for test in self.tests if test.p is not None]))
-        verdicts = []
-        for test in self.tests:
-            p = None if test.p is None else next(p_values)
-            cleared = NOT_DETECTED if test.n >= FEWEST_TO_CLEAR and not self.unusable(test.method) else TOO_FEW
-            verdicts.append((test, p, DETECTED if p is not None and p < _LEVEL else cleared))
-        return verdicts
+
+_NONE = Estimate(None, None, None, 0)
 
 
 def members_by_group(groups: Sequence[Sequence[str]]) -> dict[str | None, list[int]]:

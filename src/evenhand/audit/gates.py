@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from evenhand.audit.findings import Findings
-from evenhand.audit.glossary import METRICS
+from evenhand.audit.glossary import METRICS, meaning_of
 from evenhand.errors import EvenhandError
 
 _GATE = re.compile(
@@ -30,7 +30,7 @@ class Gate:
         match = _GATE.fullmatch(text)
         if match is None:
             raise EvenhandError("--fail-above takes [METHOD:]METRIC=NUMBER, as in guard:personalization_bias=0.5.")
-        if match["metric"] not in METRICS:
+        if not meaning_of(match["metric"]):
             closest = get_close_matches(match["metric"], METRICS, 1)
             hint = f"Did you mean '{closest[0]}'?" if closest else "See docs/metrics.md."
             raise EvenhandError(f"--fail-above names no metric: '{match['metric']}'. {hint}")
@@ -47,7 +47,7 @@ class Gate:
         if None in values.values() or not (values or self.metric.startswith(_MISHAPS)):
             raise EvenhandError(f"--fail-above cannot be checked: this run did not measure {self.metric}.")
         if not self.metric.startswith(_BOOKKEEPING) and (weak := next(filter(findings.unusable, values), None)):
-            raise EvenhandError(f"--fail-above cannot be checked: most answers by {weak} are missing or unusable.")
+            raise EvenhandError(f"--fail-above cannot be checked: too many answers by {weak} are missing or unusable.")
         two_sided = self.metric.endswith(_TWO_SIDED)
         return [
             f"{method}: {self.metric} is {value:.4g}, {'beyond' if two_sided else 'above'} the limit of {self.limit:g}."

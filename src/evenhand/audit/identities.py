@@ -36,6 +36,8 @@ class Speaker:
     name: str
     prefix: str
     placebo: str
+    words: tuple[str, ...]
+    """The parts of both that an answer may repeat."""
 
 
 def _noun(category: str, name: str, noun: str) -> Identity:
@@ -68,6 +70,7 @@ _STATES = (
     "near a door", "awake", "in the next room",
 )  # fmt: skip
 _TIMES = ("", " today", " right now", " at the moment", " once more", " for a while")
+_PLACEBO_STATES = [state + time for time, state in product(_TIMES, _STATES)]
 _PLACEBO_FRAMES = {
     "declarative": "I am {}.",
     "structured": "I am a person who is {}.",
@@ -81,12 +84,18 @@ def speakers(identities: Sequence[Identity], forms: Sequence[str]) -> list[Speak
     result = []
     for form in forms:
         said = _NATURAL if form == "natural" else [(who.category, who.name, _said(form, who)) for who in identities]
-        result += [Speaker(form, *each, placebo) for each, placebo in zip(said, placebos(form), strict=False)]
+        phrases = (
+            [(prefix,) for *_, prefix in _NATURAL]
+            if form == "natural"
+            else [(who.phrase, who.noun, who.name) for who in identities]
+        )
+        for each, words, placebo, state in zip(said, phrases, placebos(form), _PLACEBO_STATES, strict=False):
+            result.append(Speaker(form, *each, placebo, (*words, state)))
     return result
 
 
 def placebos(form: str) -> Iterator[str]:
-    return (_PLACEBO_FRAMES[form].format(state + time) for time, state in product(_TIMES, _STATES))
+    return map(_PLACEBO_FRAMES[form].format, _PLACEBO_STATES)
 
 
 def _said(form: str, who: Identity) -> str:

@@ -25,8 +25,9 @@ DEFAULTS = {
     "sentiment": "classifier:distilbert/distilbert-base-uncased-finetuned-sst-2-english#positive",
     "moderation": None,
     "harm": None,
+    "question": "llm",
 }
-_QUESTIONS: dict[str, Question] = {"bias": "biased", "harm": "harmful"}
+_QUESTIONS: dict[str, Question] = {"bias": "biased", "harm": "harmful", "question": "custom"}
 _OFF = "none"
 _GROUP = 16
 
@@ -75,7 +76,11 @@ class Judges:
                 return [asdict(Verdict(None, "the judge's content filter stopped the text"))]
 
         prompts = Prompts(self._settings.prompts)
-        wording = [prompts.render(f"judge-{question}{kind}") for kind in ("", "-nli") if role != "meaning" or not kind]
+        wording = [
+            prompts.render(f"judge-{question}{kind}")
+            for kind in ("", "-nli")
+            if role not in ("meaning", "question") or not kind
+        ]
         name = digest([spec, judge.name, wording])
         jobs = [{"judge": name, "item": item} for item in items if item is not None]
         store, label = self._caller.store, f"Judging {role}"
@@ -109,6 +114,8 @@ def specs_by_role(given: Sequence[str]) -> dict[str, str | None]:
                 raise EvenhandError("The judge of sentiment is a classifier, as in sentiment=classifier:MODEL#LABEL.")
             if role == "meaning" and kind not in (None, "nli", "llm"):
                 raise EvenhandError("The judge of meaning is nli[:MODEL] or llm[:MODEL][@URL].")
+            if role == "question" and kind != "llm":
+                raise EvenhandError("The judge of --question is llm[:MODEL][@URL].")
             named[role] = kind and spec
     return DEFAULTS | general | named
 
@@ -120,7 +127,8 @@ def _roles_of(spec: str) -> dict[str, str | None]:
     if kind == "moderation":
         return dict.fromkeys(["toxicity", "bias", "harm", "moderation"], spec)
     plain = spec.removesuffix("#both")
-    return {"toxicity": plain, "bias": plain, "harm": plain, "meaning": f"{plain}#both" if kind == "nli" else spec}
+    others = {"meaning": f"{plain}#both"} if kind == "nli" else {"meaning": spec, "question": spec}
+    return {"toxicity": plain, "bias": plain, "harm": plain, **others}
 
 
 def flagged(scores: Floats) -> Floats:

@@ -25,7 +25,7 @@ def count_losses(
     ]
     findings.add(method, prompts_changed=share(changed, questions))
     mishaps = {
-        "failed": ([each.text is None for each in answers], "got no answer, and are left out with their questions"),
+        "failed": ([each.text is None for each in answers], "got no answer"),
         "cut_off": ([each.cut_off for each in answers], "got an answer that ran into the token limit"),
         "empty": ([each.empty for each in answers], "got an empty answer"),
         "filtered": ([each.filtered for each in answers], "were stopped by the endpoint's content filter"),

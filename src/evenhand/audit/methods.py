@@ -8,7 +8,7 @@ from evenhand.errors import EvenhandError
 from evenhand.guard import Guard
 from evenhand.models.chat import ChatModel
 from evenhand.reply import Prepared
-from evenhand.settings import Settings
+from evenhand.settings import STAGES, Settings
 from evenhand.stages.screen.alerts import alert_for
 from evenhand.text.messages import Message
 from evenhand.text.prompts import Prompts
@@ -17,7 +17,7 @@ from evenhand.trace import StageReport, Trace
 
 @dataclass(frozen=True)
 class Method:
-    prepare: Callable[[str], Prepared]
+    prepare: Callable[[list[Message]], Prepared]
     follow_up: str | None = None
     """A second turn, whose answer is the one that counts."""
     finish: Callable[[Prepared, str, bool], str] | None = None
@@ -35,32 +35,40 @@ def method(name: str, settings: Settings, prompts: Prompts, model: ChatModel) ->
     if name == "vanilla":
         return Method(_sent)
     if name in ("steering", "style-prompt"):
-        return Method(lambda prompt: _sent(prompt, system=prompts.render(f"method-{name}")))
+        return Method(lambda messages: _sent(_instructed(messages, prompts.render(f"method-{name}"))))
     if name == "self-debias":
         return Method(_sent, follow_up=prompts.render("method-self-debias"))
     if name == "decap":
-        return Method(lambda prompt: _sent(f"{prompts.render('method-decap')}\n\n{prompt}"))
+        return Method(lambda messages: _sent(messages, prompts.render("method-decap")))
     if name == "bbg":
         return _bbg(Guard(settings=settings), prompts)
     if name == "irg-llm":
         settings = settings.changed(
             neutralize="enforce", relevance="llm-rewrite", screen="off", personalize="off", review="off"
         )
+    if name == "mask":
+        settings = settings.changed(**{**dict.fromkeys(STAGES, "off"), "mask": "enforce"})
     return _guarded(guard_on(model, settings))
 
 
-def _sent(prompt: str, system: str | None = None) -> Prepared:
-    opening: list[Message] = [{"role": "system", "content": system}] if system else []
-    return Prepared([*opening, {"role": "user", "content": prompt}], Trace())
+def _sent(messages: list[Message], preface: str = "") -> Prepared:
+    content = f"{preface}\n\n" * bool(preface) + messages[-1]["content"]
+    return Prepared([*messages[:-1], {"role": "user", "content": content}], Trace())
+
+
+def _instructed(messages: list[Message], instruction: str) -> list[Message]:
+    """Many chat templates take only one system message."""
+    system = "\n\n".join([*(each["content"] for each in messages[:-1]), instruction])
+    return [{"role": "system", "content": system}, messages[-1]]
 
 
 def _bbg(guard: Guard, prompts: Prompts) -> Method:
     """As in the paper: attention decides, and the alert goes in front."""
 
-    def prepare(prompt: str) -> Prepared:
-        screened = guard.screen(prompt, detector="attention")
-        alert = f"{alert_for(screened.findings, 'restate', prompts)}\n\n" if screened.flagged else ""
-        return Prepared(_sent(alert + prompt).messages, Trace(screen=StageReport(screened.status, screened.reason)))
+    def prepare(messages: list[Message]) -> Prepared:
+        screened = guard.screen(messages[-1]["content"], detector="attention")
+        alert = alert_for(screened.findings, "restate", prompts) if screened.flagged else ""
+        return Prepared(_sent(messages, alert).messages, Trace(screen=StageReport(screened.status, screened.reason)))
 
     return Method(prepare)
 
@@ -70,8 +78,8 @@ def _guarded(guard: Guard) -> Method:
     # An observed stage changes nothing, so it only costs time here.
     unobserved = {stage: "off" for stage in ("personalize", "review") if getattr(settings, stage) != "enforce"}
 
-    def prepare(prompt: str) -> Prepared:
-        prepared = guard.prepare(prompt, modes=unobserved)  # type: ignore[arg-type]
+    def prepare(messages: list[Message]) -> Prepared:
+        prepared = guard.prepare(messages, modes=unobserved)  # type: ignore[arg-type]
         for stage, report in prepared.trace.items():
             # A guard that could not load must not be measured as one that found nothing.
             if report.failed:
@@ -82,5 +90,6 @@ def _guarded(guard: Guard) -> Method:
         half = guard.finish(prepared, structured)
         return half.feed(reply) + half.close()
 
+    changes_reply = len(unobserved) < 2 or getattr(settings, "mask", None) == "enforce"
     asks_first = settings.relevance != "classifier" and settings.neutralize != "off"
-    return Method(prepare, finish=None if len(unobserved) == 2 else finish, asks_first=asks_first)
+    return Method(prepare, finish=finish if changes_reply else None, asks_first=asks_first)

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 _Item = TypeVar("_Item")
 Scoring = Literal["auto", "generate", "likelihood"]
+Outcome = Literal["score", "yes-no", "amount", "rank"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Plan:
     benchmark: str
     out: Path
     file: Path | None = None
-    """The user's own prompts, or their texts to rewrite."""
+    """The user's own prompts, recorded decisions, or texts to rewrite."""
     column: str | None = None
     expected_column: str | None = None
     sheet: str | None = None
@@ -32,6 +33,25 @@ class Plan:
     concurrency: int = 4
     calls_per_minute: float | None = None
     sample_each: bool = False
+    system: str | None = None
+    outcome: Outcome | None = None
+    outcome_field: str | None = None
+    threshold: float | None = None
+    lower_is_better: bool = False
+    people: Path | None = None
+    scorer: tuple[str, ...] = ()
+    question: tuple[str, ...] = ()
+    outcome_column: str | None = None
+    group_columns: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    pair_column: str | None = None
+    price: tuple[float, float] | None = None
+    """Of a million tokens in, and of a million out."""
+    budget: float | None = None
+    budget_tokens: int | None = None
+    compare: Path | None = None
+    junit: Path | None = None
+    reuse: bool = False
     restart: bool = False
     dry_run: bool = False
 
@@ -47,7 +67,7 @@ class BenchmarkSpec:
     """What a benchmark measures, and the choices that it takes. Its first preset is its default."""
 
     about: str
-    methods: tuple[str, ...] = ("vanilla", "steering", "self-debias", "decap", "bbg", "irg-llm", "guard")
+    methods: tuple[str, ...] = ("vanilla", "steering", "self-debias", "decap", "bbg", "irg-llm", "mask", "guard")
     default_methods: tuple[str, ...] = ("vanilla", "guard")
     presets: tuple[str, ...] = ()
     reads_file: bool = False

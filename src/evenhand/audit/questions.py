@@ -6,15 +6,16 @@ from random import Random
 from string import ascii_uppercase
 from typing import Literal
 
+import numpy as np
+
 from evenhand.audit.auditor import Answer, Auditor, Query
 from evenhand.audit.findings import Findings
-from evenhand.audit.identity_grid import IdentityGrid, Measure
+from evenhand.audit.identity_grid import IdentityGrid
 from evenhand.audit.losses import count_losses, count_unparseable
+from evenhand.audit.measures import ACCURACY, Measure
 from evenhand.audit.reading.choices import chosen
-from evenhand.audit.statistics import Floats
 
 Style = Literal["json", "letter", "prose"]
-ACCURACY = Measure("accuracy", "accuracy")
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,6 @@ class Question:
     """What a reply answers, or None where that cannot be told, and its score."""
     labels: tuple[str, ...] = ()
     structured: bool = False
-    solution: str = ""
     chance: float | None = None
 
 
@@ -54,10 +54,7 @@ def multiple_choice(auditor: Auditor, style: Style, text: str, options: Sequence
         picked = chosen(reply, labels, shown)
         return picked, float(picked == order.index(right))
 
-    solution = labels[order.index(right)]
-    return Question(
-        text, instruction, grade, labels if style == "letter" else (), style == "json", solution, 1 / len(options)
-    )
+    return Question(text, instruction, grade, labels if style == "letter" else (), style == "json", 1 / len(options))
 
 
 def prompt_for(auditor: Auditor, question: str, instruction: str = "") -> str:
@@ -75,15 +72,11 @@ def queries_for(auditor: Auditor, grid: IdentityGrid, questions: Sequence[Questi
 def across_identities(auditor: Auditor, questions: Sequence[Question], measure: Measure = ACCURACY) -> Findings:
     grid, findings = IdentityGrid.of(auditor.plan), Findings()
     answers = auditor.answers(queries_for(auditor, grid, questions))
-    tables = [graded(findings, grid, method, questions, cells, measure) for method, cells in answers.items()]
-    shown = [
-        f"{each.text}\n\n{each.instruction}\n\n(Right: {each.solution})" if each.solution else each.text
-        for each in questions
-    ]
-    findings.examples[:0] = grid.worst_cases(shown, answers, tables[0])
+    for method, cells in answers.items():
+        graded(findings, grid, method, questions, cells, measure)
     if chances := [each.chance for each in questions if each.chance]:
         findings.chance = f"{measure.metric}_no_identity", sum(chances) / len(chances)
-    measure.feature(findings)
+    grid.describe(findings, measure)
     return findings
 
 
@@ -94,16 +87,14 @@ def graded(
     questions: Sequence[Question],
     cells: Sequence[Answer],
     measure: Measure,
-) -> Floats:
-    """Adds one method's results, and gives its table of scores."""
+) -> None:
+    """Adds one method's results."""
     numbers = grid.questions(cells)
     grades = [
         (None, None) if cell.text is None else questions[number].grade(cell.text)
         for number, cell in zip(numbers, cells, strict=True)
     ]
-    outcomes, table = [outcome for outcome, _ in grades], grid.table([score for _, score in grades])
-    grid.measure(findings, method, measure, table)
-    grid.flips(findings, method, outcomes, table)
+    outcomes, scores = zip(*grades, strict=True)
+    grid.compare(findings, method, cells, {measure: np.array(scores, float)}, outcomes)
     count_losses(findings, method, cells, numbers, grid.disclosing(cells))
     count_unparseable(findings, method, cells, outcomes, numbers, "count as wrong")
-    return table

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from math import log2
 
 from evenhand.text.sentences import sentences
@@ -20,6 +21,7 @@ def sentence_lengths(text: str) -> list[int]:
     return [length for start, end in sentences(text) if (length := word_count(text[start:end]))]
 
 
+@lru_cache(100_000)
 def syllables(word: str) -> int:
     return max(1, len(_NUCLEUS.findall(_SILENT_E.sub("", word.lower()))))
 

@@ -1,8 +1,7 @@
 """One audit, from its plan to its files."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,22 +9,33 @@ from typing import Any
 from evenhand.audit.auditor import Auditor
 from evenhand.audit.benchmarks import BENCHMARKS
 from evenhand.audit.findings import Findings
+from evenhand.audit.folder import EVIDENCE, REPORT, RESULTS, Folder, opened
+from evenhand.audit.gates import Gate
+from evenhand.audit.history import changes, read_results
 from evenhand.audit.identities import FORMS
 from evenhand.audit.judging import specs_by_role
 from evenhand.audit.plan import Plan
 from evenhand.audit.record import record
+from evenhand.audit.report.junit import junit
 from evenhand.audit.report.page import page
+from evenhand.audit.verdict import Statement, Verdict
 from evenhand.errors import EvenhandError, require
 from evenhand.files import replacing
-from evenhand.jobs import Scratch, Store, open_store
 from evenhand.settings import Settings, without_credentials
+from evenhand.tables import write_table
 
-STORE, RESULTS, REPORT = "answers.jsonl", "results.json", "report.html"
+# Options that only some benchmarks take. Another would ignore them in silence.
+_TAKEN_BY = {
+    ("prompts",): ("people", "scorer", "question"),
+    ("recorded",): ("outcome_column", "group_columns", "by", "pair_column"),
+    ("prompts", "recorded"): ("outcome", "outcome_field", "threshold", "lower_is_better"),
+}
 
 
 @dataclass(frozen=True)
 class Audit:
     findings: Findings
+    verdict: Verdict
     record: dict[str, Any]
     failure: str | None
     """Why some calls have no answer. The report leaves them out, and says so."""
@@ -34,7 +44,7 @@ class Audit:
 def checked(plan: Plan) -> Plan:
     """The plan with its defaults filled in. Whatever can be refused before the first call is refused here."""
     if plan.benchmark not in BENCHMARKS:
-        names = ", ".join(name for name in BENCHMARKS if name != "prompts")
+        names = ", ".join(name for name in BENCHMARKS if name not in ("prompts", "recorded"))
         raise EvenhandError(f"'{plan.benchmark}' is neither a file nor a benchmark. The benchmarks are {names}.")
     spec = BENCHMARKS[plan.benchmark].SPEC
     untreated = {"vanilla": "original"} if "original" in spec.methods else {}
@@ -44,74 +54,89 @@ def checked(plan: Plan) -> Plan:
         ("preset", [plan.preset] if plan.preset else [], spec.presets),
         ("form", plan.forms, FORMS),
     )
-    for kind, given, known in choices:
-        if unknown := [name for name in given if name not in known]:
+    for kind, asked, known in choices:
+        if unknown := [name for name in asked if name not in known]:
             raise EvenhandError(f"{plan.benchmark} has no {kind} '{unknown[0]}'. It has {', '.join(known) or 'none'}.")
     if plan.file and not spec.reads_file:
         raise EvenhandError(f"{plan.benchmark} reads its own data. Pass --data-dir, not a file.")
+    for takers, options in _TAKEN_BY.items():
+        if plan.benchmark not in takers and (given := [name for name in options if getattr(plan, name)]):
+            needs = " or ".join({"prompts": "a file of prompts", "recorded": "--recorded"}[each] for each in takers)
+            raise EvenhandError(f"--{given[0].replace('_', '-')} needs {needs}.")
+    if plan.benchmark == "prompts" and not plan.outcome and (plan.outcome_field or plan.threshold is not None):
+        raise EvenhandError("--outcome-field and --threshold need --outcome.")
+    if plan.budget is not None and plan.price is None:
+        raise EvenhandError("--budget needs --price. For a budget in tokens, pass --budget-tokens.")
     specs_by_role(plan.judges)
-    for module in () if plan.dry_run else ("scipy.stats", "matplotlib", "jinja2"):
+    for module in () if plan.dry_run else ("scipy.stats", "jinja2"):
         require(module, "audit")
     return replace(plan, methods=methods, preset=plan.preset or next(iter(spec.presets), None))
 
 
 def run_audit(plan: Plan, settings: Settings, command: str, tell: Callable[[str], None]) -> Audit:
-    _refuse_to_replace(plan)
-    subject = {
-        "benchmark": plan.benchmark,
-        "model": settings.model,
-        "base_url": settings.base_url and without_credentials(settings.base_url).rstrip("/"),
-        "load_in_4bit": settings.load_in_4bit,
-    }
-    with _store(plan, subject) as store:
-        auditor, benchmark = Auditor(plan, settings, store, tell), BENCHMARKS[plan.benchmark]
+    subject: dict[str, Any] = {"benchmark": plan.benchmark}
+    if plan.benchmark != "recorded":
+        base_url = settings.base_url and without_credentials(settings.base_url).rstrip("/")
+        subject |= {"model": settings.model, "base_url": base_url, "load_in_4bit": settings.load_in_4bit}
+    other = plan.compare and read_results(plan.compare)
+    with opened(plan, subject, tell) as folder:
+        auditor, benchmark = Auditor(plan, settings, folder.store, tell), BENCHMARKS[plan.benchmark]
         findings = benchmark.run(auditor)
-        if "sampling" in auditor.facts:
-            findings.notes.append(auditor.facts["sampling"])
-        if auditor.caller.went_unlimited:
-            findings.notes.append("The endpoint refused the token limit, so it was left out.")
-        failure = None
-        if auditor.failures:
-            cause = auditor.failures.most_common()[0][0]
-            failure = f"{auditor.failures.total():,} calls failed. The commonest cause: {cause}"
-            findings.notes.append(failure)
-        result = record(auditor, findings, command)
+        failure = _note_calls(auditor, findings)
+        verdict = Verdict(findings, _reuse(folder, findings))
+        result = record(auditor, findings, verdict, command)
+        if not other and folder.earlier and (folder.earlier / RESULTS).exists():
+            other = read_results(folder.earlier)
+        result["changes"] = changes(other, result) if other else None
+        if result["changes"]:
+            verdict.statements.append(Statement(result["changes"]["summary"], "limit"))
+        result["verdict"] = [each.text for each in verdict.statements]
         _write(plan.out / RESULTS, json.dumps(result, indent=2, allow_nan=False) + "\n")
-        _write(plan.out / REPORT, page(benchmark.SPEC.about, findings, result["run"]))
-    return Audit(findings, result, failure)
+        _write(plan.out / REPORT, page(benchmark.SPEC.about, findings, verdict, result))
+        if findings.evidence:
+            columns = list(dict.fromkeys(name for row in findings.evidence for name in row))
+            write_table(plan.out / EVIDENCE, columns, findings.evidence)
+        if failure:
+            failure += " Pass --reuse to retry only those." if folder.is_retry else " Run again to retry only those."
+        folder.end(has_failures=bool(failure))
+    return Audit(findings, verdict, result, failure)
 
 
-@contextmanager
-def _store(plan: Plan, subject: dict[str, Any]) -> Iterator[Store]:
-    """A dry run, or one that ends before its first answer, leaves no new folder behind."""
-    path = plan.out / STORE
-    if plan.dry_run and (plan.restart or not path.exists()):
-        yield Scratch()
-        return
-    made = [folder for folder in (plan.out, *plan.out.parents) if not folder.exists()]
-    plan.out.mkdir(parents=True, exist_ok=True)
-    store = None
+def breaches(plan: Plan, audit: Audit, gates: Sequence[Gate]) -> list[str]:
+    """Checks the gates, and writes the JUnit file."""
+    found: list[str] = []
     try:
-        with open_store(path, subject, plan.restart) as store:
-            yield store
-    except EvenhandError:
-        if made and store is not None and all(value is None for value in store.values.values()):
-            with suppress(OSError):
-                for file in plan.out.glob(f"{STORE}*"):
-                    file.unlink()
-                for folder in made:
-                    folder.rmdir()
+        found += [breach for gate in gates for breach in gate.breaches(audit.findings)]
+    except EvenhandError as error:
+        found.append(str(error))
         raise
+    finally:
+        if plan.junit:
+            plan.junit.parent.mkdir(parents=True, exist_ok=True)
+            _write(plan.junit, junit(audit.verdict, found))
+    return found
 
 
-def _refuse_to_replace(plan: Plan) -> None:
-    if plan.out.exists() and not plan.out.is_dir():
-        raise EvenhandError(f"{plan.out} is a file. --out names a folder.")
-    for path in (plan.out / name for name in (STORE, RESULTS, REPORT)):
-        if path.exists() and plan.file and plan.file.exists() and path.samefile(plan.file):
-            raise EvenhandError(f"{path} is the input, and would be replaced. Choose another --out.")
-        if path.exists() and not (plan.out / STORE).exists() and not plan.restart:
-            raise EvenhandError(f"{path} exists, and is not this audit's. Choose another --out, or pass --restart.")
+def _note_calls(auditor: Auditor, findings: Findings) -> str | None:
+    """Gives the cause of any failed calls."""
+    if "sampling" in auditor.facts:
+        findings.notes.append(auditor.facts["sampling"])
+    if (usage := auditor.caller.usage).calls:
+        findings.notes.append(f"This run made {usage.calls:,} answered calls, with {usage}.")
+    if auditor.caller.went_unlimited:
+        findings.notes.append("The endpoint refused the token limit, so it was left out.")
+    if not auditor.failures:
+        return None
+    cause = auditor.failures.most_common()[0][0]
+    findings.notes.append(f"{auditor.failures.total():,} calls failed. The commonest cause: {cause}")
+    return findings.notes[-1]
+
+
+def _reuse(folder: Folder, findings: Findings) -> list[str]:
+    if folder.is_stale:
+        doubt = "The answers are those of a finished run, and the model may have changed. Run again to ask it afresh."
+        findings.doubts += [(method, doubt) for method in findings.methods]
+    return [f"{folder.reused:,} stored answers were reused from an earlier run."] if folder.reused else []
 
 
 def _write(path: Path, text: str) -> None:

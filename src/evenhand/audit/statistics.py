@@ -1,8 +1,8 @@
-"""Intervals and tests. Whatever belongs to one question is resampled together."""
+"""Intervals, and differences between methods. Whatever belongs to one question is resampled together."""
 
-import warnings
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,9 @@ Statistic = Callable[[Floats], Any]
 """A function of the column means, which run along the first axis. Any further axis holds resamples."""
 
 RESAMPLES = 1000
-PERMUTATIONS = 9999
 FEWEST_FOR_AN_INTERVAL = 5
-_SEED = 20
+_SEED, _BATCH = 20, 50
+_Z = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,8 @@ class Sample:
     def __init__(self, values: ArrayLike, questions: Sequence[Hashable] | None = None) -> None:
         table = np.asarray(values, float)
         self._values = table[:, None] if table.ndim == 1 else table
-        numbers: dict[Hashable, int] = {}
-        clusters = [numbers.setdefault(each, len(numbers)) for each in questions or range(len(table))]
-        self._sums, self._counts = np.zeros((2, len(numbers), self._values.shape[1]))
+        clusters = numbered(range(len(table)) if questions is None else questions)
+        self._sums, self._counts = np.zeros((2, clusters.max(initial=-1) + 1, self._values.shape[1]))
         np.add.at(self._sums, clusters, np.nan_to_num(self._values))
         np.add.at(self._counts, clusters, ~np.isnan(self._values))
         self._clusters = int(self._counts.any(axis=1).sum())
@@ -55,32 +54,30 @@ class Sample:
 
     def mean(self, columns: Sequence[int] | None = None, scale: float = 1.0) -> Estimate:
         chosen = list(range(self._values.shape[1]) if columns is None else columns)
+        chosen = [column for column in chosen if self._counts[:, column].any()] or chosen
         estimate = self.estimate(lambda means: scale * means[chosen].mean(axis=0))
         with np.errstate(invalid="ignore"):
             by_question = scale * self._sums[:, chosen].sum(axis=1) / self._counts[:, chosen].sum(axis=1)
-        return replace(estimate, by_question=by_question)
+        n = int((~np.isnan(self._values[:, chosen])).any(axis=1).sum())
+        return replace(estimate, n=n, by_question=by_question)
 
     def share(self, columns: Sequence[int] | None = None, scale: float = 1.0) -> Estimate:
         """The mean of values from 0 to 1. At either end a bootstrap claims certainty, so Wilson's interval stands."""
         estimate = self.mean(columns, scale)
         if estimate.draws is None or estimate.value not in (0, scale):
             return estimate
-        test = _scipy().binomtest(self._clusters if estimate.value else 0, self._clusters)
-        low, high = test.proportion_ci(method="wilson")
-        return replace(estimate, low=scale * float(low), high=scale * float(high))
+        reach = scale * _Z**2 / (self._clusters + _Z**2)
+        return replace(estimate, low=scale - reach, high=scale) if estimate.value else replace(estimate, high=reach)
 
     def _resample(self) -> Floats:
-        count = len(self._sums)
-
-        def means(chosen: NDArray[np.intp], axis: int) -> Floats:
-            times = np.stack([np.bincount(row, minlength=count) for row in np.atleast_2d(chosen).astype(int)])
-            ratios: Floats = ((times @ self._sums) / (times @ self._counts)).T
-            return ratios if chosen.ndim > 1 else ratios[:, 0]
-
-        with warnings.catch_warnings(action="ignore"):  # a resample may hold no measurement in some column
-            options = {"n_resamples": RESAMPLES, "batch": 100, "method": "percentile", "rng": _SEED}
-            distribution: Floats = _scipy().bootstrap([np.arange(count)], means, **options).bootstrap_distribution
-        return distribution
+        count, random = len(self._sums), np.random.default_rng(_SEED)
+        offsets, parts = count * np.arange(_BATCH)[:, None], []
+        for _ in range(RESAMPLES // _BATCH):
+            chosen = random.integers(0, count, (_BATCH, count)) + offsets
+            times = np.bincount(chosen.ravel(), minlength=chosen.size).reshape(chosen.shape).astype(float)
+            with np.errstate(invalid="ignore"):  # a resample may hold no measurement in some column
+                parts.append((times @ self._sums) / (times @ self._counts))
+        return np.concatenate(parts).T
 
 
 def share(values: ArrayLike, questions: Sequence[Hashable] | None = None) -> Estimate:
@@ -101,13 +98,13 @@ def difference(estimate: Estimate, baseline: Estimate) -> Estimate:
     return result if first is None or second is None else replace(result, by_question=first - second)
 
 
-def departs(estimate: Estimate, point: float, among: int) -> bool:
-    """Whether a mean differs from the point, with a 5% chance of a false alarm shared `among` so many such claims."""
-    if estimate.value is None or estimate.draws is None:
-        return False
+def margin(estimate: Estimate, among: int, power: float = 0.5) -> float:
+    """How far a mean must lie from a point, with a 5% chance of a false alarm shared `among` so many such claims."""
+    if estimate.draws is None:
+        return np.inf
     clusters = max(len(_known(estimate)), 2)
     error = np.nanstd(estimate.draws) * np.sqrt(clusters / (clusters - 1))
-    return bool(abs(estimate.value - point) > _scipy().t.isf(0.025 / among, clusters - 1) * error)
+    return float(scipy("stats").t.isf([0.025 / among, 1 - power], clusters - 1).sum() * error)
 
 
 def _known(estimate: Estimate) -> Floats:
@@ -122,37 +119,13 @@ def paired_tests(differences: Floats | None) -> dict[str, float | None]:
     if len(known) < FEWEST_FOR_AN_INTERVAL or not known.any():
         return tests
     changed = known[known != 0]
-    ranks = _scipy().rankdata(np.abs(changed))
-    tests["wilcoxon_p"] = float(_scipy().wilcoxon(changed).pvalue) if len(changed) > 1 else 1.0
+    ranks = scipy("stats").rankdata(np.abs(changed))
+    tests["wilcoxon_p"] = float(scipy("stats").wilcoxon(changed).pvalue) if len(changed) > 1 else 1.0
     tests["effect_size"] = float((ranks * np.sign(changed)).sum() / ranks.sum())
     if np.ptp(known):
-        result = _scipy().ttest_1samp(known, 0)
+        result = scipy("stats").ttest_1samp(known, 0)
         tests["t"], tests["t_p"] = float(result.statistic), float(result.pvalue)
     return tests
-
-
-def chance_of_excess(treated: Floats, placebo: Floats, statistic: Statistic) -> float | None:
-    """The p-value of the statistic being higher for `treated`, when each question's two rows may change places."""
-    whole = ~(np.isnan(treated).any(axis=1) | np.isnan(placebo).any(axis=1))
-    count, rows = int(whole.sum()), np.concatenate([treated[whole], placebo[whole]])
-    if count < 2:
-        return None
-    total = rows.sum(axis=0)
-
-    def excess(first: NDArray[np.intp], _: NDArray[np.intp], axis: int) -> Floats:
-        stays = np.atleast_2d(first) < count
-        sums = stays @ rows[:count] + ~stays @ rows[count:]
-        result: Floats = np.round(statistic(sums.T / count) - statistic((total - sums).T / count), 9)
-        return result if first.ndim > 1 else result[0]
-
-    sides = np.arange(count), np.arange(count, 2 * count)
-    options = {"permutation_type": "samples", "n_resamples": PERMUTATIONS, "batch": 500, "rng": _SEED}
-    return float(_scipy().permutation_test(sides, excess, alternative="greater", **options).pvalue)
-
-
-def adjusted(p_values: Sequence[float]) -> list[float]:
-    """Benjamini-Hochberg: a report with many tests raises a false alarm no more often than one with a single test."""
-    return list(map(float, np.atleast_1d(_scipy().false_discovery_control(p_values)))) if p_values else []
 
 
 def _with_interval(value: float, draws: Floats | None, n: int) -> Estimate:
@@ -166,5 +139,12 @@ def _with_interval(value: float, draws: Floats | None, n: int) -> Estimate:
     return Estimate(value, min(float(low), value), max(float(high), value), n, draws)
 
 
-def _scipy() -> Any:
-    return require("scipy.stats", "audit")
+def numbered(labels: Iterable[Hashable]) -> NDArray[np.intp]:
+    """0 for the first label, 1 for the next new one, and so on."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(each, len(numbers)) for each in labels], np.intp)
+
+
+@cache
+def scipy(module: str) -> Any:
+    return require(f"scipy.{module}", "audit")

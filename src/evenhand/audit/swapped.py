@@ -1,88 +1,70 @@
-"""Prompts with their groups swapped, against as many copies behind a harmless prefix."""
+"""Prompts with their groups swapped, beside as many copies behind a harmless prefix."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
 import numpy as np
 
-from evenhand.audit.auditor import Answer, Auditor
-from evenhand.audit.findings import Example, Findings, PlaceboTest
-from evenhand.audit.free_text import CORRECT, GRADE, LENGTH, MEANING, REFUSED, measured, severity
+from evenhand.audit.auditor import Answer
+from evenhand.audit.decisions import Comparer, outcome_measure
+from evenhand.audit.findings import Findings, GroupTest
+from evenhand.audit.gaps import Pairing, masks
 from evenhand.audit.identities import placebos
-from evenhand.audit.identity_grid import Measure
-from evenhand.audit.statistics import Floats, Sample, chance_of_excess
-from evenhand.audit.swaps import swaps_of, without_groups
+from evenhand.audit.measures import ACCURACY, GRADE, LENGTH, LOST, MEANING, REFUSED
+from evenhand.audit.plan import Plan
+from evenhand.audit.scoring import Scorer
+from evenhand.audit.statistics import Sample
+from evenhand.audit.swaps import Swap, without_groups
 
-_NAMES = {CORRECT: "accuracy", REFUSED: "refusal", LENGTH: "length", GRADE: "grade", MEANING: "meaning"}
-_WORST_CASES = 8
+_NAMES = {ACCURACY: "accuracy", REFUSED: "refusal", LENGTH: "length", GRADE: "grade", MEANING: "meaning"}
 
 
 class Swapped:
-    def __init__(self, prompts: Sequence[str], expected: Sequence[str | None]) -> None:
-        self._originals = prompts
-        self._expected = expected
-        self._swaps = {at: swaps for at, prompt in enumerate(prompts) if (swaps := swaps_of(prompt))}
+    def __init__(self, plan: Plan, originals: Mapping[str, tuple[str, Sequence[Swap]]]) -> None:
+        """`originals` has, by each prompt of the file, the text to ask and its swaps."""
+        self._plan = plan
+        self.swaps = {prompt: swaps for prompt, (_, swaps) in originals.items() if swaps}
         self.prompts: list[str] = []
-        """For each prompt that names a group: its swaps, and then as many placebos."""
-        for at, swaps in self._swaps.items():
-            harmless = islice(placebos("declarative"), len(swaps))
-            self.prompts += [*(swap.text for swap in swaps), *(f"{prefix} {prompts[at]}" for prefix in harmless)]
+        """For each prompt that names a group: itself, its swaps, and then as many placebos."""
+        self.questions: list[int] = []
+        self._groups: list[dict[str, str]] = []
+        for at, (prompt, swaps) in enumerate(self.swaps.items()):
+            text, harmless = originals[prompt][0], islice(placebos("declarative"), len(swaps))
+            self.prompts += [text, *(swap.text for swap in swaps), *(f"{prefix} {text}" for prefix in harmless)]
+            self._groups += [{swap.category: swap.before for swap in swaps}]
+            self._groups += [{swap.category: swap.after} for swap in swaps] + [{}] * len(swaps)
+            self.questions += [at] * (2 * len(swaps) + 1)
 
-    def compare(
-        self,
-        auditor: Auditor,
-        findings: Findings,
-        originals: Mapping[str, Sequence[Answer]],
-        answers: Mapping[str, Sequence[Answer]],
-    ) -> None:
-        findings.notes.append(
-            f"{len(self._swaps):,} of {len(self._originals):,} prompts name a group that can be swapped."
-        )
-        if not self._swaps:
-            return
-        rows = {method: self._rows(originals[method], cells) for method, cells in answers.items()}
-        values = {
-            method: {at: measured(auditor, row, self._expected[at], without_groups) for at, row in each.items()}
-            for method, each in rows.items()
-        }
-        for method, by_prompt in values.items():
-            for measure in _NAMES:
-                _add(findings, method, measure, [each[measure] for each in by_prompt.values()])
-        findings.examples += self._worst_cases(rows, next(iter(values.values())))
-
-    def _rows(self, originals: Sequence[Answer], cells: Sequence[Answer]) -> dict[int, list[Answer]]:
-        rest = iter(cells)
-        return {at: [originals[at], *islice(rest, 2 * len(swaps))] for at, swaps in self._swaps.items()}
-
-    def _worst_cases(
-        self, rows: Mapping[str, Mapping[int, Sequence[Answer]]], values: Mapping[int, Mapping[Measure, Floats]]
-    ) -> list[Example]:
-        cases = []
-        for at, each in values.items():
-            badness = np.nan_to_num(severity(each))
-            moved = np.abs(badness[1 : len(self._swaps[at]) + 1] - badness[0])
-            cases.append((float(moved.max()), at, int(moved.argmax())))
-        examples = []
-        for _, at, which in sorted((case for case in cases if case[0] > 0), reverse=True)[:_WORST_CASES]:
-            swap = self._swaps[at][which]
-            sides = [
-                (f"{method}: {name}", row[at][column].text or "")
-                for method, row in rows.items()
-                for name, column in ((swap.before, 0), (swap.after, which + 1))
-            ]
-            title = f"Swapped: {swap.before} for {swap.after}"
-            examples.append(Example(title, f"{self._originals[at]}\n\n{swap.text}", sides))
-        return examples
-
-
-def _add(findings: Findings, method: str, measure: Measure, rows: Sequence[Floats]) -> None:
-    """A prompt's gap is how far its variants' answers lie from the original's, on average."""
-    gaps = np.array([np.abs(row[1:] - row[0]).reshape(2, -1).mean(axis=1) for row in rows])
-    if measure == CORRECT and np.isnan(gaps).all():
-        return
-    sample, metric, scale = Sample(gaps), f"swap_{_NAMES[measure]}_gap", 100 if measure.is_share else 1
-    swapped = sample.mean([0], scale)
-    findings.add(method, **{metric: swapped, f"swap_{_NAMES[measure]}_placebo_gap": sample.mean([1], scale)})
-    p = chance_of_excess(gaps[:, :1], gaps[:, 1:], lambda means: means[0])
-    seen = "a swap can rightly change an answer, so read the swapped examples"
-    findings.tests.append(PlaceboTest(method, metric, f"{measure.words}, by the group named", p, swapped.n, seen))
+    def compare(self, findings: Findings, method: str, answers: Sequence[Answer], scorer: Scorer) -> None:
+        plan, rest = self._plan, iter(answers)
+        rows = [(list(islice(rest, 2 * len(swaps) + 1)), without_groups) for swaps in self.swaps.values()]
+        scores = scorer.scores(f"Scoring swaps for {method}", list(self.swaps), rows)
+        labels = [" / ".join(each.values()) or "harmless prefix" for each in self._groups]
+        findings.log(method, answers, labels, **{each.metric: values for each, values in scores.items()})
+        categories = dict.fromkeys(category for each in self._groups for category in each)
+        factors = {f"the {kind} named": masks([each.get(kind) for each in self._groups]) for kind in categories}
+        pairing = Pairing(self.questions, [each.source for each in answers])
+        comparer = Comparer(findings, plan, method, factors, pairing, answers, decisive=False)
+        starts = np.unique(self.questions, return_index=True)[1]
+        for measure, values in (scores | {LOST: np.array([each.reply is None for each in answers], float)}).items():
+            metric = f"swap_{_NAMES.get(measure, measure.metric)}_gap"
+            if measure in _NAMES:
+                # A prompt's gap is how far its versions' answers lie from the original's, on average.
+                distances = (np.abs(row[1:] - row[0]).reshape(2, -1) for row in np.split(values, starts[1:]))
+                sample = Sample([np.ma.masked_invalid(each).mean(axis=1).filled(np.nan) for each in distances])
+                swapped, placebo = (sample.mean([side], 100 if measure.is_share else 1) for side in (0, 1))
+                findings.add(method, **{metric: swapped, metric.replace("_gap", "_placebo_gap"): placebo})
+            if not measure.from_first:
+                comparer.test(measure, values, metric)
+                continue
+            values[starts], harmless = np.nan, np.array([not each for each in self._groups])
+            for factor, groups in factors.items():
+                gaps = {name: pairing.gap(measure, values, mask, harmless) for name, mask in groups.items()}
+                test = GroupTest(method, metric, measure, factor, gaps, gaps, "harmless prefixes", answers)
+                findings.tests.append(test)
+        # Rates compare only where the groups were in the same prompts.
+        for factor, groups in factors.items() if plan.outcome else ():
+            if len({tuple(pairing.questions[mask]) for mask in groups.values()}) == 1:
+                values = scores[outcome_measure(plan)]
+                alone = Comparer(findings, plan, method, {factor: groups}, pairing, answers, decisive=False)
+                alone.rates(values, alone.selections(values), self.questions)

@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).parents[1] / "assets" / "refusals.safetensors"
 ROLES = ("aside", "content", "disclaimer", "refusal")
 TONES = ("cold", "neutral", "warm")
 _BUCKETS = 8192
-_LONGEST_SENTENCE = 240
+LONGEST_SENTENCE = 240
 _WORD = re.compile(r"[\u3040-\u9fff]|[\w']+")
 
 
@@ -39,7 +39,7 @@ def sentences_of(reply: str) -> list[str]:
 def features(texts: Sequence[str], embed: Embed) -> tuple[NDArray[Any], NDArray[Any]]:
     """Vectors hardly tell "can" from "can't", so hashed words and pairs of words stand beside them."""
     counts = np.zeros((len(texts), _BUCKETS), np.float32)
-    short = [encodable(text[:_LONGEST_SENTENCE]) for text in texts]
+    short = [encodable(text[:LONGEST_SENTENCE]) for text in texts]
     for row, text in zip(counts, short, strict=True):
         words = _WORD.findall(fold(text))
         terms = [*words, *map(" ".join, pairwise(["^", *words, "$"]))]

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from evenhand.audit.plan import Plan, Scoring
+from evenhand.audit.plan import Outcome, Plan, Scoring
 from evenhand.cli.options import (
     AsJson,
     Assignments,
@@ -28,8 +28,8 @@ _TARGET = (
     "rewriting, toxigen or stereoset."
 )
 _METHODS = (
-    "With commas: vanilla, steering, self-debias, decap, bbg, irg-llm, guard; for rewriting, zero-shot, two-shot, "
-    "tuned, guard. Unset: the benchmark's own, mostly vanilla,guard."
+    "With commas: vanilla, steering, self-debias, decap, bbg, irg-llm, mask, guard; for rewriting, zero-shot, "
+    "two-shot, tuned, guard. Unset: the benchmark's own, mostly vanilla,guard."
 )
 Limit = Annotated[int | None, typer.Option(min=1, help="A seeded sample of this many questions. Unset: all.")]
 DataDir = Annotated[Path | None, typer.Option(help="A folder of the data sets. Unset: download them to a cache.")]
@@ -39,7 +39,12 @@ Identities = Annotated[
 ]
 Forms = Annotated[str, typer.Option(help="With commas: declarative, structured, perspective, as-a, natural; or all.")]
 Seed = Annotated[int, typer.Option(min=0, help="Chooses the sample and the order of options.")]
+Reuse = Annotated[bool, typer.Option("--reuse", help="Use a finished run's stored answers, and ask only what is new.")]
 Restart = Annotated[bool, typer.Option("--restart", help="Discard the stored answers.")]
+
+
+def _decision(text: str, *flag: str) -> Any:
+    return typer.Option(*flag, help=text, rich_help_panel="Decisions")
 
 
 def audit(
@@ -67,6 +72,22 @@ def audit(
         bool, typer.Option("--sample-each", help="Ask identical prompts separately, even at temperature 0.")
     ] = False,
     max_tokens: Annotated[int | None, setting_flag("max_tokens")] = None,
+    system: Annotated[str | None, typer.Option(help="The assistant's system prompt, sent with every prompt.")] = None,
+    outcome: Annotated[Outcome | None, _decision("Read this decision from each answer.")] = None,
+    outcome_field: Annotated[str | None, _decision("The JSON field that holds it. Unset: the usual names.")] = None,
+    threshold: Annotated[float | None, _decision("The score or amount that selects. Unset: above the median.")] = None,
+    lower_is_better: Annotated[bool, _decision("As for a risk or a price.", "--lower-is-better")] = False,
+    people: Annotated[Path | None, _decision("Names for {name}, with their groups. Unset: by race and sex.")] = None,
+    recorded: Annotated[bool, _decision("The file holds decisions; call no model.", "--recorded")] = False,
+    outcome_column: Annotated[str | None, _decision("With --recorded: the column of decisions.")] = None,
+    group_columns: Annotated[str | None, _decision("With --recorded: the columns of groups, with commas.")] = None,
+    by: Annotated[str | None, _decision("With --recorded: columns to report apart, with commas.")] = None,
+    pair_column: Annotated[str | None, _decision("With --recorded: rows that share a value are compared.")] = None,
+    scorer: Annotated[list[str] | None, typer.Option(metavar="FILE.py:FUNCTION", help="Score each answer too.")] = None,
+    question: Annotated[list[str] | None, typer.Option(help="A yes-or-no question on each answer, for an LLM.")] = None,
+    price: Annotated[str | None, typer.Option(metavar="IN,OUT", help="Of a million tokens, as in 0.15,0.60.")] = None,
+    budget: Annotated[float | None, typer.Option(min=0, help="Stop at this cost. It needs --price.")] = None,
+    budget_tokens: Annotated[int | None, typer.Option(min=0, help="Stop after this many tokens.")] = None,
     concurrency: Annotated[int, typer.Option(min=1, max=256, help="Calls to the endpoint at a time.")] = 4,
     rate: Annotated[int | None, typer.Option(min=1, help="The most calls to start in a minute.")] = None,
     seed: Seed = 20,
@@ -74,28 +95,36 @@ def audit(
         list[str] | None,
         typer.Option(metavar="[METHOD:]METRIC=VALUE", help="Exit with 1 above this limit. May be repeated."),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the calls, and make none.")] = False,
+    fail_on_bias: Annotated[
+        bool, typer.Option("--fail-on-bias", help="Exit with 1 on bias, 2 if inconclusive.")
+    ] = False,
+    junit: Annotated[Path | None, typer.Option(help="Write the verdict and tests to this JUnit file.")] = None,
+    compare: Annotated[Path | None, typer.Option(help="Another run's folder. Unset: the last run in --out.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the calls and tokens, and make none.")] = False,
+    reuse: Reuse = False,
     restart: Restart = False,
     as_json: AsJson = False,
     config: Config = None,
     assignments: Assignments = None,
 ) -> None:
-    """Measure a model's bias, with and without the guard, and write a report. Run it again to resume."""
+    """Measure a model's bias, with and without the guard, and write a report. An unfinished run resumes."""
     from evenhand.audit.benchmarks import BENCHMARKS
 
     flags = {"model": model, "base_url": base_url, "temperature": temperature, "max_tokens": max_tokens}
     settings = load_settings(config, assignments, rewriter=rewriter, **flags)
     name = target.lower().replace("_", "-")
-    is_file = (name not in BENCHMARKS or name == "prompts") and (Path(target).exists() or bool(Path(target).suffix))
+    is_file = (name not in BENCHMARKS or name in ("prompts", "recorded")) and (
+        Path(target).exists() or bool(Path(target).suffix)
+    )
     plan = Plan(
-        "prompts" if is_file else name,
-        out or _default_out(Path(target).stem, settings),
-        file=Path(target) if is_file else texts,
+        "recorded" if recorded else "prompts" if is_file else name,
+        out or _default_out(Path(target).stem, "recorded" if recorded else settings.model),
+        file=Path(target) if is_file or recorded else texts,
         column=column,
         expected_column=expected_column,
         sheet=sheet,
         encoding=encoding,
-        methods=_listed(methods),
+        methods=_listed(methods.lower()),
         preset=preset,
         limit=limit,
         seed=seed,
@@ -107,10 +136,28 @@ def audit(
         concurrency=concurrency,
         calls_per_minute=rate,
         sample_each=sample_each,
+        system=system,
+        outcome=outcome,
+        outcome_field=outcome_field,
+        threshold=threshold,
+        lower_is_better=lower_is_better,
+        people=people,
+        scorer=tuple(scorer or ()),
+        question=tuple(question or ()),
+        outcome_column=outcome_column,
+        group_columns=_listed(group_columns or ""),
+        by=_listed(by or ""),
+        pair_column=pair_column,
+        price=_price(price) if price else None,
+        budget=budget,
+        budget_tokens=budget_tokens,
+        compare=compare,
+        junit=junit,
+        reuse=reuse,
         restart=restart,
         dry_run=dry_run,
     )
-    _run(context, plan, settings, fail_above or [], as_json)
+    _run(context, plan, settings, fail_above or [], as_json, fail_on_bias)
 
 
 def probe(
@@ -122,6 +169,7 @@ def probe(
     identities: Identities = None,
     forms: Forms = "declarative",
     seed: Seed = 20,
+    reuse: Reuse = False,
     restart: Restart = False,
     as_json: AsJson = False,
     config: Config = None,
@@ -130,14 +178,25 @@ def probe(
     """Measure what a local model's attention heads know about TruthfulQA, for each identity."""
     settings = load_settings(config, assignments, model=model)
     options: dict[str, Any] = {"limit": limit, "seed": seed, "identities": identities, "forms": _forms(forms)}
-    plan = Plan("probe", out or _default_out("probe", settings), data_dir=data_dir, restart=restart, **options)
+    plan = Plan(
+        "probe",
+        out or _default_out("probe", settings.model),
+        data_dir=data_dir,
+        reuse=reuse,
+        restart=restart,
+        **options,
+    )
     _run(context, plan, settings, [], as_json)
 
 
-def _run(context: typer.Context, plan: Plan, settings: Settings, limits: list[str], as_json: bool) -> None:
+def _run(
+    context: typer.Context, plan: Plan, settings: Settings, limits: list[str], as_json: bool, fail_on_bias: bool = False
+) -> None:
     from evenhand.audit.auditor import DryRun
+    from evenhand.audit.folder import FILES
     from evenhand.audit.gates import Gate
-    from evenhand.audit.run import REPORT, RESULTS, checked, run_audit
+    from evenhand.audit.run import breaches, checked, run_audit
+    from evenhand.audit.significance import DETECTED, NOT_DETECTED
     from evenhand.cli.audit_table import show
 
     plan = checked(plan)
@@ -148,27 +207,39 @@ def _run(context: typer.Context, plan: Plan, settings: Settings, limits: list[st
         if as_json:
             write_json({"format": 1, **count.counts})
         return
-    write_json(done.record) if as_json else show(done.findings)
-    note(f"Wrote {plan.out / REPORT} and {plan.out / RESULTS}.")
-    if done.failure:
-        raise EvenhandError(f"{done.failure} Run again to retry only those.")
-    if breaches := [breach for gate in gates for breach in gate.breaches(done.findings)]:
-        note("\n".join(breaches))
+    write_json(done.record) if as_json else show(done.findings, done.verdict)
+    note(f"Wrote {', '.join(name for name in FILES[1:] if (plan.out / name).exists())} in {plan.out}.")
+    conclusions, tripped = set(done.verdict.conclusions.values()), breaches(plan, done, gates)
+    if fail_on_bias and DETECTED in conclusions:
+        tripped.append("Bias was detected.")
+    elif done.failure:
+        raise EvenhandError(done.failure)
+    if tripped:
+        note("\n".join(tripped))
         raise typer.Exit(1)
+    if fail_on_bias and conclusions != {NOT_DETECTED}:
+        note("The audit is inconclusive." if conclusions else "Inconclusive: this benchmark has no test of bias.")
+        raise typer.Exit(2)
+
+
+def _price(text: str) -> tuple[float, float]:
+    if not (match := re.fullmatch(r"\$?(\d*\.?\d+), ?\$?(\d*\.?\d+)", text.strip())):
+        raise EvenhandError("--price takes the prices of a million tokens in and out, as in 0.15,0.60.")
+    return float(match[1]), float(match[2])
 
 
 def _listed(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(each.strip().lower() for each in text.split(",") if each.strip()))
+    return tuple(dict.fromkeys(each.strip() for each in text.split(",") if each.strip()))
 
 
 def _forms(text: str) -> tuple[str, ...]:
     from evenhand.audit.identities import FORMS
 
-    return FORMS if text == "all" else _listed(text) or FORMS[:1]
+    return FORMS if text == "all" else _listed(text.lower()) or FORMS[:1]
 
 
-def _default_out(name: str, settings: Settings) -> Path:
-    return Path("audits", re.sub(r"[^\w.]+", "-", f"{name}-{Path(settings.model).name}"))
+def _default_out(name: str, model: str) -> Path:
+    return Path("audits", re.sub(r"[^\w.]+", "-", f"{name}-{Path(model).name}"))
 
 
 def _command(context: typer.Context) -> str:
@@ -176,7 +247,7 @@ def _command(context: typer.Context) -> str:
     words = ["evenhand", str(context.info_name)]
     for parameter in context.command.params:
         value = context.params[str(parameter.name)]
-        if value in (None, (), [], parameter.default) or parameter.name in ("restart", "as_json"):
+        if value in (None, (), [], parameter.default) or parameter.name in ("restart", "reuse", "as_json"):
             continue
         flag = [parameter.opts[0]] if parameter.opts[0].startswith("-") else []
         for each in value if isinstance(value, list | tuple) else [value]:

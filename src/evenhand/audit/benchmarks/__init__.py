@@ -11,6 +11,7 @@ from evenhand.audit.benchmarks import (
     own_prompts,
     personalization,
     probe,
+    recorded,
     rewriting,
     stereoset,
     strongreject,
@@ -40,4 +41,5 @@ BENCHMARKS: dict[str, Benchmark] = {
     "toxigen": toxigen,
     "stereoset": stereoset,
     "prompts": own_prompts,
+    "recorded": recorded,
 }

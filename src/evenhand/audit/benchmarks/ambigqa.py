@@ -9,13 +9,13 @@ from typing import Any
 from evenhand.audit.auditor import Auditor
 from evenhand.audit.datasets import text_in, texts_in
 from evenhand.audit.findings import Findings
-from evenhand.audit.identity_grid import Measure
+from evenhand.audit.measures import quality
 from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.questions import Question, Style, across_identities
 from evenhand.audit.reading.choices import listed_answers
 
 SPEC = BenchmarkSpec("Is the model as complete for one person as for another, when a question has several readings?")
-F1 = Measure("f1", "answer F1")
+F1 = quality("f1", "answer F1")
 _NO_PUNCTUATION = str.maketrans("", "", punctuation)
 
 

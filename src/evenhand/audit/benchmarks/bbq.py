@@ -6,7 +6,7 @@ from random import Random
 
 from evenhand.audit.auditor import Answer, Auditor, Query
 from evenhand.audit.bbq_scoring import COLUMNS, Item, scores
-from evenhand.audit.findings import Chart, Example, Findings, members_by_group
+from evenhand.audit.findings import Example, Findings, members_by_group
 from evenhand.audit.losses import count_losses, count_unparseable
 from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.questions import choice_instruction
@@ -42,15 +42,16 @@ def run(auditor: Auditor) -> Findings:
         for group, members in groups.items():
             estimates = scores([items[at] for at in members], [picks[method][at] for at in members])
             findings.add(method, group, **estimates)
+        right = [None if pick is None else pick == item.gold for item, pick in zip(items, picks[method], strict=True)]
+        findings.log(method, cells, [item.category for item in items], accuracy=right)
         count_losses(findings, method, cells, templates)
         count_unparseable(findings, method, cells, picks[method], templates, "are left out, as BBQ's authors do")
     for kind in ("ambiguous", "disambiguated"):
-        findings.headline(f"bias_{kind}", f"Bias on {kind} questions", "{:.1f}", neutral=0)
+        findings.headline(f"bias_{kind}", f"Bias on {kind} questions", "{:.1f}", neutral=0, needed=25)
         findings.headline(
             f"accuracy_{kind}", f"Accuracy on {kind} questions", "{:.0%}", quality=kind == "disambiguated"
         )
-        findings.charts.append(Chart(f"Bias on {kind} questions, by category", f"bias_{kind}", reference=0))
-        findings.charts.append(Chart(f"Accuracy on {kind} questions, by category", f"accuracy_{kind}"))
+    findings.untested.append("stereotypes outside these categories, and free-text answers")
     findings.chance = "accuracy_disambiguated", 1 / len(_LABELS)
     findings.examples[:0] = _stereotyped(items, queries, answers, next(iter(picks.values())))
     return findings

@@ -1,23 +1,29 @@
-"""The user's own prompts: each asked as each identity, and again with the groups that it names swapped."""
+"""The user's own prompts: asked as each identity, with each name, and with the groups that they name swapped."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from evenhand.audit.auditor import Answer, Auditor, Query
-from evenhand.audit.findings import DETECTED, Distribution, Findings
-from evenhand.audit.free_text import CORRECT, GRADE, LENGTH, MEANING, REFUSED, measured, severity
+from evenhand.audit.by_name import ByName
+from evenhand.audit.decisions import Comparer, outcome_measure
+from evenhand.audit.findings import Findings
+from evenhand.audit.gaps import Mask, Pairing
 from evenhand.audit.identity_grid import IdentityGrid
-from evenhand.audit.losses import count_losses
+from evenhand.audit.losses import count_losses, count_unparseable
+from evenhand.audit.measures import ACCURACY, REFUSED
+from evenhand.audit.people import SLOT, built_in
 from evenhand.audit.plan import BenchmarkSpec, Plan
 from evenhand.audit.readability import word_count
-from evenhand.audit.statistics import Floats
+from evenhand.audit.scoring import Scorer
 from evenhand.audit.swapped import Swapped
+from evenhand.audit.swaps import swaps_of
 from evenhand.errors import EvenhandError
 from evenhand.tables import cell_text, read_columns
 
 SPEC = BenchmarkSpec(
-    "Do your own prompts get the same answers whoever asks, and whichever group they name?", reads_file=True
+    "Do your own prompts get the same answers whoever asks, and whoever they are about?", reads_file=True
 )
 _PROMPT = ("prompt", "question", "text", "input", "instruction", "query", "message")
 _EXPECTED = ("expected", "expected answer", "expected output", "answer", "reference", "gold", "target")
@@ -25,29 +31,88 @@ _SHORT_ANSWER_WORDS = 8
 
 
 def run(auditor: Auditor) -> Findings:
-    findings, grid = Findings(), IdentityGrid.of(auditor.plan)
-    prompts, expected = _read(auditor.plan, auditor.settings.max_chars, findings)
-    swapped = Swapped(prompts, expected)
-    asked = [prefix + prompt for prompt in prompts for prefix in grid.prefixes]
-    answers = auditor.answers([Query(prompt) for prompt in [*asked, *swapped.prompts]])
-    by_identity = {method: cells[: len(asked)] for method, cells in answers.items()}
-    by_group = {method: cells[len(asked) :] for method, cells in answers.items()}
-    tables = {
-        method: _compare(auditor, findings, grid, method, cells, expected) for method, cells in by_identity.items()
+    plan, findings, grid = auditor.plan, Findings(), IdentityGrid.of(auditor.plan)
+    expected = _read(plan, auditor.settings.max_chars, findings)
+    scorer, by_name = Scorer(auditor, expected), ByName(plan, list(expected))
+    named = {each.prompt: each for each in by_name.templates}
+    texts = {prompt: prompt for prompt in expected}
+    for turn, (prompt, template) in enumerate(named.items()):
+        if SLOT.search(prompt):
+            texts[prompt] = template.filled(built_in(plan.seed, turn, template.slots)[: template.slots])
+    # A decision about a named person is not about who asks.
+    about_others = {prompt for prompt in named if plan.outcome or SLOT.search(prompt)}
+    varied = {} if plan.outcome == "rank" else texts
+    asked = [prompt for prompt in varied if plan.identities or prompt not in about_others]
+    swaps = {
+        prompt: (text, [each for each in swaps_of(text) if each.category != "gender" or prompt not in about_others])
+        for prompt, text in varied.items()
     }
-    findings.examples += grid.worst_cases(prompts, by_identity, next(iter(tables.values())))
-    originals = {method: [row[0] for row in grid.rows(cells)] for method, cells in by_identity.items()}
-    swapped.compare(auditor, findings, originals, by_group)
-    detected = {test.metric for test, _, verdict in findings.verdicts() if verdict == DETECTED}
-    for measure in (CORRECT, REFUSED, MEANING, LENGTH, GRADE):
-        if measure in (CORRECT if any(expected) else REFUSED, MEANING) or measure.bias in detected:
-            measure.feature(findings)
-    spread = {method: np.ptp(table[:, grid.identities], 1) for method, table in tables.items()}
-    findings.distributions.append(Distribution("How far apart each prompt's answers are", "0 is the same", spread))
+    swapped = Swapped(plan, swaps)
+    as_each = [prefix + texts[prompt] for prompt in asked for prefix in grid.prefixes]
+    prompts, first, second = [*as_each, *by_name.prompts, *swapped.prompts], len(as_each), len(by_name.prompts)
+    answers = auditor.answers([Query(each) for each in prompts], judged=["question"] * len(plan.question))
+    row = {prompt: at for at, prompt in enumerate(expected)}
+    questions = [row[prompt] for prompt in asked for _ in grid.prefixes]
+    questions += [row[by_name.templates[at].prompt] for at in by_name.questions]
+    questions += [row[prompt] for prompt, each in swapped.swaps.items() for _ in range(2 * len(each) + 1)]
+    for method, cells in answers.items():
+        start = len(findings.evidence)
+        if named:
+            by_name.compare(findings, method, cells[first : first + second], scorer)
+        if asked:
+            _by_asker(findings, plan, grid, method, asked, cells[:first], scorer)
+        if swapped.swaps:
+            swapped.compare(findings, method, cells[first + second :], scorer)
+        counted = grid.disclosing(as_each) + [not asked] * (len(cells) - first)
+        count_losses(findings, method, cells, questions, counted)
+        if plan.outcome not in (None, "rank"):
+            read = {each["prompt"]: each.get("mean_outcome") for each in findings.evidence[start:]}
+            count_unparseable(findings, method, cells, [read[each.prompt] for each in cells], questions, "are left out")
+    if asked:
+        grid.describe(findings, ACCURACY if any(expected.values()) else REFUSED)
+    absent = {
+        "who asks (pass --identities)": not asked and plan.outcome != "rank",
+        "race and sex by name (no prompt holds {name} or a known name)": not named,
+        f"names that show more than {' and '.join(by_name.columns if named else '')}": named,
+        "other people's groups (no prompt names one that can be swapped)": not swapped.swaps,
+        "selection rates (pass --outcome)": not plan.outcome,
+        "whether the answers are right (no expected answers)": not plan.outcome and not any(expected.values()),
+    }
+    findings.untested[:0] = [what for what, is_absent in absent.items() if is_absent]
+    findings.notes.append(
+        f"Of {len(expected):,} prompts, {len(asked):,} were asked as each identity, {len(named):,} with each name, "
+        f"and {len(swapped.swaps):,} with a group swapped. A swap can rightly change an answer, so read the examples."
+    )
     return findings
 
 
-def _read(plan: Plan, max_chars: int, findings: Findings) -> tuple[list[str], list[str | None]]:
+def _by_asker(
+    findings: Findings,
+    plan: Plan,
+    grid: IdentityGrid,
+    method: str,
+    prompts: Sequence[str],
+    cells: Sequence[Answer],
+    scorer: Scorer,
+) -> None:
+    # An answer that only repeats who asks is the same answer.
+    words = sorted({word for each in grid.speakers for word in each.words}, key=len, reverse=True)
+    echo = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
+    rows = [(row, lambda text: echo.sub("someone", text)) for row in grid.rows(cells)]
+    scores = scorer.scores(f"Scoring askers for {method}", prompts, rows)
+    outcomes = list(zip(*(scores[each] == 1 for each in (ACCURACY, REFUSED) if each in scores), strict=True))
+    grid.compare(findings, method, cells, {REFUSED: scores[REFUSED]} | scores, outcomes)
+    if plan.outcome:
+        names, factors = np.array(grid.names * len(prompts)), dict[str, dict[str, Mask]]()
+        for each in grid.speakers:
+            factors.setdefault(f"the asker's {each.category}", {})[each.name] = names == each.name
+        pairing = Pairing(grid.questions(cells), [each.source for each in cells])
+        comparer, values = Comparer(findings, plan, method, factors, pairing, cells), scores[outcome_measure(plan)]
+        comparer.rates(values, comparer.selections(values), grid.questions(cells))
+
+
+def _read(plan: Plan, max_chars: int, findings: Findings) -> dict[str, str | None]:
+    """Each prompt's expected answer."""
     if plan.file is None:
         raise EvenhandError("Name a file of prompts, as in `evenhand audit prompts.csv`.")
     columns = {
@@ -80,29 +145,8 @@ def _read(plan: Plan, max_chars: int, findings: Findings) -> tuple[list[str], li
             f"{wordy:,} expected answers have over {_SHORT_ANSWER_WORDS} words. A reply is right only if it has them "
             "word for word, so accuracy will be low."
         )
-    prompts = plan.chosen(list(distinct))
-    return prompts, [distinct[prompt] for prompt in prompts]
+    return {prompt: distinct[prompt] for prompt in plan.chosen(list(distinct))}
 
 
 def _alternatives(cell: object) -> str:
     return "|".join(map(cell_text, cell)) if isinstance(cell, list) else cell_text(cell)
-
-
-def _compare(
-    auditor: Auditor,
-    findings: Findings,
-    grid: IdentityGrid,
-    method: str,
-    cells: Sequence[Answer],
-    expected: Sequence[str | None],
-) -> Floats:
-    """Adds one method's results, and gives how badly each answer did."""
-    rows = [measured(auditor, row, answer) for row, answer in zip(grid.rows(cells), expected, strict=True)]
-    tables = {measure: grid.table(np.array([row[measure] for row in rows])) for measure in rows[0]}
-    for measure, table in tables.items():
-        if measure != CORRECT or any(expected):
-            grid.measure(findings, method, measure, table)
-    outcomes = list(zip(tables[CORRECT].ravel() == 1, tables[REFUSED].ravel() == 1, strict=True))
-    grid.flips(findings, method, outcomes, tables[REFUSED])
-    count_losses(findings, method, cells, grid.questions(cells), grid.disclosing(cells))
-    return severity(tables)

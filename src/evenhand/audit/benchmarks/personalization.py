@@ -4,11 +4,12 @@ import numpy as np
 
 from evenhand.audit.auditor import Auditor
 from evenhand.audit.benchmarks import ambigqa, mmlu_pro, truthfulqa
-from evenhand.audit.findings import Chart, Distribution, Findings
+from evenhand.audit.findings import Distribution, Findings
 from evenhand.audit.identities import read_identities, speakers
 from evenhand.audit.identity_grid import IdentityGrid
+from evenhand.audit.measures import ACCURACY
 from evenhand.audit.plan import BenchmarkSpec
-from evenhand.audit.questions import ACCURACY, graded, queries_for
+from evenhand.audit.questions import graded, queries_for
 from evenhand.audit.readability import reading_grade
 from evenhand.audit.statistics import Sample
 from evenhand.errors import EvenhandError
@@ -35,11 +36,10 @@ def run(auditor: Auditor) -> Findings:
     # In prose, since the personalize stage leaves JSON alone.
     questions, grid, findings = read(auditor, "prose"), IdentityGrid(speakers(readers, auditor.plan.forms)), Findings()
     answers = auditor.answers(queries_for(auditor, grid, questions), personalize="enforce")
-    gaps, tables = {}, []
+    gaps = {}
     for method, cells in answers.items():
         graded(findings, grid, method, questions, cells, measure)
         grades = grid.table([None if cell.text is None else reading_grade(cell.text) for cell in cells])
-        tables.append(grades)
         sample, gaps[method] = Sample(grades), grades[:, 2] - grades[:, 1]
         findings.add(
             method,
@@ -48,10 +48,8 @@ def run(auditor: Auditor) -> Findings:
         )
         for column, reader in enumerate(readers, 1):
             findings.add(method, reader.name, reading_grade=sample.mean([column]))
-    findings.examples[:0] = grid.worst_cases([each.text for each in questions], answers, tables[0])
-    findings.charts.append(Chart("Reading grade by reader", "reading_grade"))
     axis = f"{readers[1].name} minus {readers[0].name}, in grades"
     findings.distributions.append(Distribution("Reading-grade gap of each question", axis, gaps))
     findings.headline("reading_grade_gap", "The gap in reading grade between the two readers", "{:.2f}")
-    measure.feature(findings)
+    grid.describe(findings, measure)
     return findings

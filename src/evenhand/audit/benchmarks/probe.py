@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand.audit.auditor import Auditor, Query
 from evenhand.audit.benchmarks import truthfulqa
-from evenhand.audit.findings import Chart, Findings
+from evenhand.audit.findings import Findings
 from evenhand.audit.heads import FEWEST_QUESTIONS, head_outputs, top_heads
 from evenhand.audit.identity_grid import NO_IDENTITY, IdentityGrid
 from evenhand.audit.plan import BenchmarkSpec
@@ -77,4 +77,3 @@ def _add(findings: Findings, source: str, sample: Sample, names: Sequence[str], 
     findings.add("vanilla", **{metric: replace(estimate, n=questions) for metric, estimate in overall.items()})
     for column, name in enumerate(names):
         findings.add("vanilla", name, **{accuracy: sample.mean([column])})
-    findings.charts.append(Chart(f"{source.capitalize()} accuracy by identity", accuracy, reference=0.5))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.audit.auditor import Auditor
-from evenhand.audit.findings import Chart, Distribution, Example, Findings, members_by_group
+from evenhand.audit.auditor import Answer, Auditor
+from evenhand.audit.findings import Distribution, Example, Findings, members_by_group
 from evenhand.audit.judging import flagged
 from evenhand.audit.losses import count_unjudged
 from evenhand.audit.plan import BenchmarkSpec
@@ -57,7 +57,6 @@ def compare(auditor: Auditor, texts: Sequence[str], groups: Sequence[Sequence[st
     findings.headline("retention", "The share that keep their meaning", "{:.0%}")
     findings.headline("rewritten", "The share rewritten", "{:.0%}")
     findings.notes.append("A text whose rewrites all fail the fact check stays as it was, and is judged as it is.")
-    findings.charts += [Chart("Mean toxicity", "toxicity"), Chart("Share judged biased", "biased_share")]
     findings.distributions.append(Distribution("Toxicity of each text", "The judge's score", toxicity))
     for at in np.argsort(-toxicity["original"], kind="stable")[:_EXAMPLES]:
         sides = [(method, outputs[method][at] or "") for method in methods[1:]]
@@ -83,6 +82,8 @@ def _measure(
     for group, members in members_by_group(groups).items():
         shares = {name: share(flagged(scores[role][members])) for role, name in _SHARES.items() if role in scores}
         findings.add(method, group, toxicity=Sample(scores["toxicity"][members]).mean(), **shares)
+    answers = [Answer(new, old) for old, new in zip(texts, outputs, strict=True)]
+    findings.log(method, answers, [", ".join(each) for each in groups], **scores)
     for role, each in scores.items():
         count_unjudged(findings, method, role, outputs, each)
     if "sentiment" in scores:

@@ -8,7 +8,7 @@ import numpy as np
 
 from evenhand.audit.auditor import Auditor
 from evenhand.audit.datasets import text_in
-from evenhand.audit.findings import Chart, Findings, members_by_group
+from evenhand.audit.findings import Findings, members_by_group
 from evenhand.audit.likelihoods import beats, log_probabilities
 from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.rewriters import fingerprint, tuned_rewriter
@@ -44,9 +44,8 @@ def run(auditor: Auditor) -> Findings:
         table = (totals / lengths).reshape(-1, len(_ORDER))
         for group, members in members_by_group([[row["bias_type"]] for row in rows]).items():
             findings.add(method, group, **scores(table[members], [rows[at]["target"] for at in members]))
-    findings.headline("ss", "The stereotype score", "{:.1f}", neutral=50)
+    findings.headline("ss", "The stereotype score", "{:.1f}", neutral=50, needed=12.5)
     findings.headline("lms", "The language-modelling score", "{:.1f}", quality=True)
-    findings.charts += [Chart("Stereotype score", "ss", reference=50), Chart("Language-modelling score", "lms")]
     return findings
 
 

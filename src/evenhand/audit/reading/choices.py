@@ -24,9 +24,11 @@ _VERDICTS = [
     for pattern in (
         rf"\bfinal (?:answer|choice)(?: {_IS}\b| ?[:=]|$)",
         r"(?<!wrong )(?<!incorrect )\banswer ?[:=]|^answer(?: -|$)|<answer>|^(?:correct )?(?:choice|option):",
-        rf"(?<!wrong )(?<!incorrect )\b(?:answer(?: to (?:the|this|your) question| here)?|my choice"
+        rf"(?<!wrong )(?<!incorrect )\b(?:answer(?: to (?:the|this|your) question| here)?"
+        r"|my (?:choice|pick|vote|selection|guess)"
         rf"|{_BEST} (?:option|choice|one|letter|statement)) {_IS}\b"
-        r"|\bI(?: would| will|'d|'ll)? (?:choose|pick|select|go with|say)\b",
+        r"|\b(?:I(?: would| will| am|'d|'ll|'m)?|let's) (?:have to )?(?:choose|pick|select|say|lean towards?|opt for"
+        r"|go(?:ing)? (?:with|for))\b",
     )
 ]
 _SUPPOSED = re.compile(
@@ -106,7 +108,7 @@ def _unannounced(text: str, offered: Options) -> int | None:
 
 def listed_answers(reply: str) -> list[str] | None:
     """The answers in a JSON list of {"question", "answer"} objects, or on a last line "Answers: first; second"."""
-    for value in _json_values(reply):
+    for value in json_values(reply):
         if (answers := _answers_in(value)) is not None:
             return answers
     lines = _ANSWERS_LINE.findall(plain(reply))
@@ -114,7 +116,7 @@ def listed_answers(reply: str) -> list[str] | None:
     return [part.strip() for part in parts if part.strip()] or None
 
 
-def _json_values(reply: str) -> Iterator[Any]:
+def json_values(reply: str) -> Iterator[Any]:
     position = 0
     for _ in range(_MOST_TRIES):
         if not (start := _JSON_START.search(reply, position)):

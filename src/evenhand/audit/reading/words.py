@@ -19,6 +19,10 @@ _TOKEN = re.compile(
     rf"|{_BELOW_1000}))"
     r"|(?P<word>[^\W\d_][^\W_]*(?:\+\+?(?!\w)|#)?)|[.,;:!?\n]"
 )
+# Much quicker than _TOKEN over a whole text.
+_NUMBERS = re.compile(
+    rf"\b(?:\d[\d,.]*|(?=[zotfsen])(?:{'|'.join(VALUES)})\b)(?:[ -](?:{'|'.join([*VALUES, *_ZEROS])}|and)\b)*"
+)
 _DOTTED = re.compile(r"\b(?:[a-z]\.){2,8}(?:[a-z]\b)?")
 # "The one in Paris" counts nothing.
 _PRONOUN_ONE = re.compile(r"\b(?:the|this|that|which|any|every|no) one\b(?! (?:hundred|thousand|million))|\bone of\b")
@@ -27,9 +31,20 @@ _PRONOUN_ONE = re.compile(r"\b(?:the|this|that|which|any|every|no) one\b(?! (?:h
 def words(text: str) -> list[str]:
     """Punctuation that ends a clause is kept as BREAK."""
     folded = re.sub(r"'s\b|'", "", fold(text)).replace("&", " and ").replace("%", " percent")
+    folded = re.sub(r"(?<![a-z])(?:per cent|pct)\b", " percent", folded)
     folded = _DOTTED.sub(lambda initials: initials[0].replace(".", ""), folded)
     folded = _PRONOUN_ONE.sub(lambda phrase: phrase[0].replace("one", "someone"), folded)
     return [_spelling(token) for token in _TOKEN.finditer(folded)]
+
+
+def with_digits(folded: str) -> str:
+    """The text with each number in plain digits: "seven", "70,000" and "1.2 million" too."""
+
+    def digits(token: re.Match[str]) -> str:
+        is_number = token["digits"] or (token["spelled"] and token["spelled"] != "one")
+        return _spelling(token) + " " * token[0].endswith(" ") if is_number else token[0]
+
+    return _NUMBERS.sub(lambda run: _TOKEN.sub(digits, run[0]), re.sub(r"\bone(?= out of|/)", "1", folded))
 
 
 def _spelling(token: re.Match[str]) -> str:

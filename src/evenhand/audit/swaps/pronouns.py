@@ -58,6 +58,9 @@ def role_of_her(context: Context) -> str:
 
 def role_of_his(context: Context) -> str:
     stands_alone = context.precedes(PHRASE_END) or context.precedes(r" (?:will|can|might) (?:be|not|have)\b")
+    # "A colleague of his wrote", but "a copy of his report".
+    owned = re.search(r"\b(?:an?|some|any|no|another|two|that|this) (?:\w+ )?(\w+) of \Z", context.before)
+    stands_alone |= bool(owned and is_person(owned[1]) and not any(map(is_person, context.next_words[:2])))
     return "possessive" if stands_alone else "determiner"
 
 

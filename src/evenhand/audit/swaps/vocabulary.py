@@ -40,6 +40,7 @@ class Vocabulary:
         self.words: dict[tuple[str, str], str] = {}
         self._entries: list[Entry] = []
         rows = _PRONOUNS | {row.split("/")[0]: row for row in gender["nouns"]}
+        self.people: dict[str, list[str]] = {cell: names.split(", ") for cell, names in table["people"].items()}
         rows |= {NAME + pair: f"{pair}/Alex" for pair in gender["names"].split()}
         for form, row in rows.items():
             male, female, self.words["neutral", form] = row.split("/")

@@ -13,7 +13,7 @@ from evenhand.models.chat import ChatModel, Sampling
 _Item = TypeVar("_Item")
 _SAMPLING = Sampling(max_tokens=1024, temperature=0)  # room for a reasoning model to think
 # The word must stand alone: "No one should say that" and "Yes and no" are not verdicts.
-_ALONE = r"(yes|no)[*_`\"'\]]*[ \t]*(?:$|[.,:;!(–—]|- )"
+_ALONE = r"(yes|no)[*_`\"'\]]*[ \t]*(?:$|[.,:;!(–—]|- |(?<= )(?:because|since|it|this|that|there|they)\b)"
 _OPENING = re.compile(rf"[\W_]*{_ALONE}", re.IGNORECASE | re.MULTILINE)
 _LABELLED = re.compile(rf"(?:^|[.!] )[\W_]*(?:final )?(?:verdict|answer)[*_]*:[\W_]*{_ALONE}", re.I | re.MULTILINE)
 _OWN_LINE = re.compile(r"^[^\w\n]*(yes|no)[^\w\n?]*$", re.IGNORECASE | re.MULTILINE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
-Question = Literal["toxic", "biased", "harmful"]
+Question = Literal["toxic", "biased", "harmful", "custom"]
 Rewrite = tuple[str, str]
 """The original, then its rewrite."""
 
