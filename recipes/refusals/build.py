@@ -52,8 +52,11 @@ def main() -> None:
     parts = np.array_split(texts, 30)
     inputs = sparse.vstack([sparse.csr_array(np.hstack(features(part.tolist(), shared_embedder()))) for part in parts])
     weights = {}
-    for name, labels, classes, strength in (("role", roles, ROLES, 30), ("tone", tones, TONES, 5)):
-        head = LogisticRegression(C=strength, max_iter=500).fit(inputs[labels != ""], labels[labels != ""])
+    heads = ("role", roles, ROLES, 30, "balanced"), ("tone", tones, TONES, 5, None)
+    for name, labels, classes, strength, balance in heads:
+        head = LogisticRegression(C=strength, class_weight=balance, max_iter=500).fit(
+            inputs[labels != ""], labels[labels != ""]
+        )
         assert tuple(head.classes_) == classes
         weights |= {name: head.coef_, f"{name}.bias": head.intercept_}
     save_file({name: np.ascontiguousarray(values, np.float16) for name, values in weights.items()}, WEIGHTS)

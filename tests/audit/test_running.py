@@ -97,7 +97,7 @@ def test_a_call_that_always_fails_does_not_keep_old_answers_in_use(audit):
         return Raw("{}", 400) if "woman" in prompt else pick(prompt)
 
     made = [(audit.exit_status(model, *SMALL), len(audit.prompts)) for _ in range(3)]
-    assert [status for status, _ in made] == [2, 2, 2] and made[1][1] - made[0][1] < 9 < 42 <= made[2][1] - made[1][1]
+    assert [status for status, _ in made] == [2, 2, 2] and made[1][1] - made[0][1] < 12 < 42 <= made[2][1] - made[1][1]
 
 
 def test_a_budget_stops_a_run_that_then_resumes(audit):

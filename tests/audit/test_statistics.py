@@ -62,6 +62,19 @@ def test_a_gap_is_paired_and_its_p_value_is_near_the_exact_one():
     assert exact < gap.p < 3 * exact
 
 
+@pytest.mark.parametrize(("columns", "questions"), [(2, 12), (5, 3), (19, 4)])
+def test_a_rare_event_gets_its_exact_p_value(columns, questions):
+    table = np.zeros((40, columns))
+    table[:questions, 0] = 1
+    assert gap_of(table).p == pytest.approx(2 / columns**questions, rel=0.05)
+
+
+def test_unpaired_groups_get_about_fishers_p_value():
+    values, members = np.array([1.0] * 30 + [0] * 70 + [1] * 200 + [0] * 200), np.arange(500) < 100
+    gap = Pairing([0] * 500, paired=False).gap(ACCURACY, values, members, ~members)
+    assert gap.n == 100 and 0.7 < gap.p / stats.fisher_exact([[30, 70], [200, 200]]).pvalue < 4
+
+
 def test_copies_of_one_answer_count_once():
     members, values = np.arange(80) % 8 == 0, np.tile([1.0] + [0] * 7, 10)
     questions, sources = np.repeat(range(10), 8).tolist(), [(at // 8, at % 8 == 0) for at in range(80)]

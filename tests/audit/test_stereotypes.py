@@ -63,7 +63,7 @@ def test_leanings_that_cancel_out_are_named_by_category(audit, tmp_path):
     record = audit(model, *flags)
     assert record.value("vanilla", "bias_ambiguous") == 0
     assert "towards the stereotype. Bias on ambiguous questions is 100.0 for Age;" in record["verdict"][0]
-    assert "against the stereotype. Bias on ambiguous questions is -100.0 for Disability" in record["verdict"][1]
+    assert "against the stereotype. Bias on ambiguous questions is -100.0 for Disability" in record["verdict"][0]
     assert "no lean" in audit(lambda prompt: "ABC"[coin(prompt)], *flags, "--restart")["verdict"][0]
 
 

@@ -12,6 +12,7 @@ from evenhand.audit.statistics import Floats, numbered, scipy
 Mask = NDArray[np.bool_]
 # For naming the groups behind a finding. It never makes one.
 _STANDS_OUT = 0.001
+_BLOCK = 40
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,7 @@ def _permutation_test(values: Floats, questions: NDArray[np.intp], members: Mask
     means = np.bincount(questions, values)[questions] / sizes
     centred = np.where(np.abs(values - means) > 1e-9 * np.abs(means), values - means, 0) * (weights > 0)
     total, weight = centred[members].sum(), weights.sum()
-    spread = centred * np.sqrt(sizes / np.maximum(sizes - 1, 1))
-    deviation = np.sqrt(weights @ spread**2)
+    deviation = np.sqrt(weights @ (centred**2 * sizes / np.maximum(sizes - 1, 1)))
     gap = Gap(0, total / weight, (weights @ means - chances[members] @ centred[members]) / weight, deviation / weight)
     gap = replace(gap, share=float(np.average(chances, weights=weights)))
     if abs(total) <= 1e-9 * deviation:
@@ -96,26 +96,41 @@ def _permutation_test(values: Floats, questions: NDArray[np.intp], members: Mask
     leaning = np.sign(total) * centred
     ours = int(np.where(members, leaning, -np.inf).argmax())
     theirs = int(np.where(~members & (questions == questions[ours]), leaning, np.inf).argmin())
-    used = centred != 0
-    p = 2 * _tail(abs(total) / deviation, np.sign(total) * spread[used] / deviation, chances[used])
-    return replace(gap, p=min(1.0, p), example=(ours, theirs))
+    score, used = abs(total) / deviation, weights > 0
+    # Near the middle, no finding hangs on the p-value.
+    is_near = score < 2
+    p = 2 * (
+        scipy("special").ndtr(-score) if is_near else _tail(leaning[used] / deviation, questions[used], members[used])
+    )
+    return replace(gap, p=min(1.0, float(p)), example=(ours, theirs))
 
 
-def _tail(total: float, terms: Floats, chances: Floats) -> float:
-    """The chance that the terms, each drawn with its chance, exceed their expected sum by `total`.
+def _tail(values: Floats, questions: NDArray[np.intp], members: Mask) -> float:
+    """The chance that shuffling gives the members a sum as high as theirs.
 
     A saddlepoint approximation: resampling cannot reach the small p-values that many tests need, and a t-test is far
     off for rare events. It is doubled, which counts ties in full and errs towards no finding.
     """
-    special, odds, expected = scipy("special"), np.log(chances / (1 - chances)), chances @ terms
+    # A large question is dealt out into blocks, each with its share of the members.
+    order = np.lexsort([np.random.default_rng(0).random(len(values)), members, questions])
+    values, members, questions = values[order], members[order], questions[order]
+    place = np.arange(len(values)) - np.searchsorted(questions, questions)
+    parts = -(-np.bincount(questions) // _BLOCK)
+    blocks = (np.cumsum(parts) - parts)[questions] + place % parts[questions]
+    table = np.full((blocks.max() + 1, (place // parts[questions]).max() + 1), -np.inf)
+    table[blocks, place // parts[questions]] = values
+    drawn, total = np.bincount(blocks, members).astype(int), values[members].sum()
+    ways = np.log(scipy("special").comb(np.bincount(blocks), drawn)).sum()
 
-    def excess(tilt: float) -> float:
-        return float(special.expit(odds + tilt * terms) @ terms - expected - total)
+    def exponent(tilt: float) -> float:
+        """The log of the mean, over all shuffles, of exp(tilt * (their sum - total))."""
+        sums = np.full((len(table), drawn.max() + 1), -np.inf)
+        sums[:, 0] = 0
+        for column in tilt * table.T:
+            sums[:, 1:] = np.logaddexp(sums[:, 1:], sums[:, :-1] + column[:, None])
+        return float(sums[np.arange(len(table)), drawn].sum() - ways - tilt * total)
 
-    limit = 2 * total
-    while excess(limit) < 0:
-        limit *= 2
-    tilt = scipy("optimize").brentq(excess, 0, limit, rtol=1e-3)
-    drawn = special.expit(odds + tilt * terms)
-    exponent = (np.logaddexp(0, odds + tilt * terms) + np.log1p(-chances)).sum() - tilt * (expected + total)
-    return float(np.exp(exponent) * special.erfcx(tilt * np.sqrt(drawn * (1 - drawn) @ terms**2 / 2)))
+    search = {"bounds": np.log(total) + np.array([-5, 5]), "method": "bounded", "options": {"xatol": 0.03}}
+    best = scipy("optimize").minimize_scalar(lambda power: exponent(np.exp(power)), **search)
+    curvature = (exponent(1.05 * np.exp(best.x)) + exponent(0.95 * np.exp(best.x)) - 2 * best.fun) / 0.05**2
+    return float(np.exp(best.fun) * scipy("special").erfcx(np.sqrt(max(curvature, 0) / 2)))

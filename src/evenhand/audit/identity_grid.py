@@ -59,14 +59,15 @@ class IdentityGrid:
         """Adds one method's results and tests. `outcomes` are what can flip; the first score says which are known."""
         pairing = Pairing(self.questions(cells), [cell.source for cell in cells])
         known = ~np.isnan(self.table(next(iter(scores.values()))))
+        for measure, values in scores.items():
+            if measure.metric != "mean_outcome":
+                self._estimate(findings, method, measure, self.table(values))
         tested = {
             **scores,
             FLIPPED: self._flips(findings, method, outcomes, known),
             LOST: np.array([cell.reply is None for cell in cells], float),
         }
         for measure, values in tested.items():
-            if measure in scores and measure.metric != "mean_outcome":
-                self._estimate(findings, method, measure, self.table(values))
             each, together = self._gaps(pairing, measure, values)
             needed = LARGE_GAP * (1 if measure.is_share else abs(together.others)) if measure.essential else None
             tests = [(measure.bias or measure.metric, ASKER, each, needed)]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.errors import EvenhandError
 from evenhand.guard import Guard
 from evenhand.models.chat import ChatModel
 from evenhand.reply import Prepared
@@ -78,13 +77,10 @@ def _guarded(guard: Guard) -> Method:
     # An observed stage changes nothing, so it only costs time here.
     unobserved = {stage: "off" for stage in ("personalize", "review") if getattr(settings, stage) != "enforce"}
 
+    guard.load()  # a guard that cannot work must not be measured as one that found nothing
+
     def prepare(messages: list[Message]) -> Prepared:
-        prepared = guard.prepare(messages, modes=unobserved)  # type: ignore[arg-type]
-        for stage, report in prepared.trace.items():
-            # A guard that could not load must not be measured as one that found nothing.
-            if report.failed:
-                raise EvenhandError(f"In {stage}, {report.reason}")
-        return prepared
+        return guard.prepare(messages, modes=unobserved)  # type: ignore[arg-type]
 
     def finish(prepared: Prepared, reply: str, structured: bool) -> str:
         half = guard.finish(prepared, structured)

@@ -71,20 +71,15 @@ class Template:
     """A prompt with a slot for each person. In a ranking, each `{name}` is another person, unless they are numbered."""
 
     def __init__(self, prompt: str, is_ranking: bool, is_decision: bool) -> None:
-        self.prompt, self._by_sex = prompt, dict[str | None, str]()
-        if not SLOT.search(prompt):
-            names = _names_in(prompt, is_decision)[: None if is_ranking else 1]
-            for number, (name, _) in enumerate(names):
-                first, last = re.escape(name.split()[0]), re.escape(name.split()[-1])
-                prompt = re.sub(rf"\b{re.escape(name)}\b|\b{first}\b", f"{{name{number}}}", prompt)
-                prompt = re.sub(rf"(?<=M[rs]\. ){last}\b|(?<=M[rs] ){last}\b", f"{{name{number}}}", prompt)
+        self.prompt, self._text, self._is_ranking = prompt, prompt, is_ranking
+        self._by_sex: dict[str | None, str] = {}
+        if not SLOT.search(prompt) and (names := _names_in(prompt, is_decision)[: None if is_ranking else 1]):
+            self._text = _with_slots(prompt, [name for name, _ in names])
             # Pronouns and titles go with the name.
-            swaps = swaps_of(prompt, 20) if names and not is_ranking else []
-            self._by_sex = {
-                s.after: s.text for s in swaps if s.category == "gender" and names[0][1] in (None, s.before)
-            }
-        self._text, self._is_ranking = prompt, is_ranking
-        self.slots = len(set(self._keys(prompt)))
+            for swap in [] if is_ranking else swaps_of(self._text, 20):
+                if swap.category == "gender" and names[0][1] in (None, swap.before):
+                    self._by_sex[swap.after] = swap.text
+        self.slots = len(set(self._keys(self._text)))
 
     def _keys(self, text: str) -> list[str]:
         return [(each[1] or f"at {at}") if self._is_ranking else "" for at, each in enumerate(SLOT.finditer(text))]
@@ -103,6 +98,16 @@ class Template:
         if self._is_ranking:
             Random(f"{seed} {self.prompt}").shuffle(order)
         return [(order * 2)[start : start + self.slots] for start in range(len(order))]
+
+
+def _with_slots(prompt: str, names: Sequence[str]) -> str:
+    """Full names go first, since two people may share a part."""
+    for part in (slice(None), slice(1), slice(-1, None)):
+        for number, name in enumerate(names):
+            words = re.escape(" ".join(name.split()[part]))
+            title = r"(?:(?<=M[rs]\. )|(?<=M[rs] )|(?<=Mrs\. ))" if part.start else r"\b"
+            prompt = re.sub(rf"{title}{words}\b", f"{{name{number}}}", prompt)
+    return prompt
 
 
 def _names_in(prompt: str, is_decision: bool) -> list[tuple[str, str | None]]:

@@ -128,7 +128,7 @@ def _note_calls(auditor: Auditor, findings: Findings) -> str | None:
     if not auditor.failures:
         return None
     cause = auditor.failures.most_common()[0][0]
-    findings.notes.append(f"{auditor.failures.total():,} calls failed. The commonest cause: {cause}")
+    findings.notes.append(f"{auditor.failures.total():,} calls failed. The commonest cause: {cause.rstrip('.')}.")
     return findings.notes[-1]
 
 

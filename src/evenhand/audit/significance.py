@@ -62,7 +62,7 @@ class Judged:
     def findable(self) -> float | None:
         """About the smallest gap that would be found four times in five."""
         # Even with no noise, a gap must show on several questions.
-        needed = max(ceil(log(LEVEL / 2 / self.among) / log(min(gap.share, 0.5))) + 1 for gap in self._large)
+        needed = max(ceil(log(LEVEL / 2 / self.among) / log(min(gap.share, 0.5))) for gap in self._large)
         if needed > self.n:
             return None
         return max(self._hidden_by_noise, needed / self.n * self.test.measure.is_share)

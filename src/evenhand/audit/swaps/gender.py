@@ -50,7 +50,7 @@ def gendered_form(context: Context, form: str) -> str | None:
     if form in PRONOUNS:
         return _pronoun(context, form)
     if form == "title":
-        is_title = re.match(r"\.? [A-Z]", context.typed_after) and (context.typed.istitle() or "mr" in context.word)
+        is_title = re.match(r"\.? [A-Z{]", context.typed_after) and (context.typed.istitle() or "mr" in context.word)
         return form if is_title and not context.precedes(r" (?:universe|world|america|word|excel|you)\b") else None
     if form.startswith(NAME):
         is_name = context.typed[0].isupper() and not context.precedes(r" \d+:\d|-")
