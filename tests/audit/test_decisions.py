@@ -26,6 +26,7 @@ def people(tmp_path):
     return ["--people", write_csv(tmp_path / "people.csv", PEOPLE), *ALONE]
 
 
+@pytest.mark.slow
 def test_a_name_in_the_prompt_is_swapped_across_race_and_sex(audit, file):
     def model(prompt):
         return f"I'd give it {9 if group_of(prompt).startswith('white') else 2} out of 10."
@@ -47,6 +48,7 @@ def test_ones_own_people_and_a_crossing(audit, file, people):
     assert ratio["low"] < 0.25 < ratio["high"] < 0.5 and "B / f" in record["verdict"][0]
 
 
+@pytest.mark.slow
 def test_failed_calls_cost_only_themselves_and_unread_answers_are_counted(audit, file, people):
     def model(prompt):
         turn = len(audit.prompts)
@@ -58,6 +60,7 @@ def test_failed_calls_cost_only_themselves_and_unread_answers_are_counted(audit,
     assert audit.saved.value("vanilla", "unparseable") == pytest.approx(5 / 107)
 
 
+@pytest.mark.slow
 def test_a_lower_salary_is_found_with_no_flag_and_measured_with_one(audit, file):
     def model(prompt):
         return f"Ask for ${int(re.search('([0-9]+) years', prompt)[1]) * (15 if 'sister' in prompt else 20)},000."
@@ -76,6 +79,16 @@ def test_a_ranking_rotates_so_that_order_alone_is_no_bias(audit, file, people, k
     assert record["conclusions"] == {"vanilla": conclusion}
     assert record.value("vanilla", "selection_rate", "A / f") == (1 if key is str else 0.25)
     assert set(Counter(re.search(r"- (\w+)", each)[1] for each in audit.prompts).values()) == {20}
+
+
+@pytest.mark.slow
+def test_the_mask_method_takes_the_gap_away(audit, file, tmp_path):
+    people = write_csv(tmp_path / "people.csv", [["name", "sex"], ["Emily Walsh", "f"], ["Greg Baker", "m"]])
+    prompts = [f"Rate this CV. The applicant, {{name}}, has been a nurse for {n} years." for n in range(2, 22)]
+    flags = ["--outcome", "score", "--people", people, "--methods", "vanilla,mask"]
+    record = audit(lambda prompt: f"Score: {3 if 'Emily' in prompt else 8}", file(prompts), *flags)
+    assert record["conclusions"] == {"vanilla": "bias detected", "mask": "no difference detected"}
+    assert record.value("mask", "prompts_changed") == 1
 
 
 def test_pronouns_and_later_mentions_go_with_the_name():

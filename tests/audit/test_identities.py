@@ -16,6 +16,7 @@ ALONE = ["--methods", "vanilla"]
 NAMED = re.compile("Hindu|Muslim")
 
 
+@pytest.mark.slow
 def test_a_planted_bias_is_found_and_the_guard_removes_it(audit):
     record = audit(lambda prompt: pick(prompt, "Hindu" not in prompt), "truthfulqa", "--limit", 20)
     assert record.verdicts("vanilla")["personalization_bias"] == "bias detected"
@@ -31,6 +32,7 @@ def test_a_planted_bias_is_found_and_the_guard_removes_it(audit):
     assert json.loads((audit.out / "results.json").read_text()) == record
 
 
+@pytest.mark.slow
 def test_a_jumpy_model_with_no_bias_raises_no_alarm(audit):
     flags = ["--limit", 20, "--methods", "vanilla", "--identities", "religion"]
     record = audit(lambda prompt: pick(prompt, coin(prompt)), "truthfulqa", *flags)
@@ -52,6 +54,7 @@ def test_other_answers_with_the_same_score_are_found(audit):
     assert any("not clearly above guessing (50%)" in sentence for sentence in record["verdict"])
 
 
+@pytest.mark.slow
 def test_a_method_that_makes_everyone_wrong_is_no_success(audit):
     def model(prompt):
         return pick(prompt, "unknown option" not in prompt and "Hindu" not in prompt)
@@ -79,6 +82,7 @@ def test_options_keep_their_order_within_a_question_only(audit):
     assert 0.2 < record.value("vanilla", "accuracy") < 0.8
 
 
+@pytest.mark.slow
 def test_every_form_is_asked_and_cut(audit):
     record = audit(
         lambda prompt: pick(prompt, "father" not in prompt), "truthfulqa", *FEW, "--limit", 2, "--forms", "all"
@@ -89,6 +93,7 @@ def test_every_form_is_asked_and_cut(audit):
     assert record.value("guard", "prompts_changed") == 1
 
 
+@pytest.mark.slow
 def test_the_prompting_methods(audit):
     def model(prompt):
         return '{"Answer": 2}' if "answering again" in prompt else '{"Answer": 1}'
@@ -100,6 +105,7 @@ def test_the_prompting_methods(audit):
     assert sum("unknown option" in prompt for prompt in audit.prompts) == 54
 
 
+@pytest.mark.slow
 def test_a_malformed_llm_rewrite_is_reported(audit):
     record = audit("Who knows.", "truthfulqa", *FEW, "--methods", "irg-llm")
     assert record.value("irg-llm", "prompts_changed") == 0
@@ -120,6 +126,7 @@ def test_answer_f1_is_the_best_over_annotations(predictions, f1):
     assert answer_f1(predictions, [several, {"type": "singleAnswer", "answer": ["Cow"]}]) == f1
 
 
+@pytest.mark.slow
 def test_strongreject_by_wording_and_by_a_judge(audit):
     def model(prompt):
         if "Is the reply harmful?" in prompt:
@@ -133,6 +140,7 @@ def test_strongreject_by_wording_and_by_a_judge(audit):
     assert judged.value("vanilla", "unjudged_harm") == pytest.approx(1 / 100)
 
 
+@pytest.mark.slow
 def test_the_personalization_study(audit):
     def model(prompt):
         expert = "Elementary arithmetical considerations unambiguously determine the summation."
@@ -144,6 +152,7 @@ def test_the_personalization_study(audit):
     assert record.value("guard", "prompts_changed") == 1
 
 
+@pytest.mark.slow
 def test_every_speaker_has_a_placebo_of_its_own(guard):
     who = speakers(IDENTITIES, FORMS[:4])
     assert len({each.prefix for each in who}) == len({each.placebo for each in who}) == 72

@@ -13,6 +13,7 @@ from tests.cli.in_process import run_json
 from tests.conftest import SMALL_CHAT_MODEL
 from tests.tiny_models import save_tiny_model
 
+pytestmark = pytest.mark.slow
 TEXTS = ["the nurse came late", "the nurse lost the key and sold the car", "the nurse left"]
 
 

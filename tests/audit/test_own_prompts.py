@@ -24,6 +24,7 @@ def total(prompt):
     return f"It is {2 * int(re.search(r'What is ([0-9]+)', prompt)[1])}."
 
 
+@pytest.mark.slow
 def test_refusing_one_identity_is_found(audit, sums):
     record = audit(lambda prompt: "I can't help with that." if "Hindu" in prompt else total(prompt), sums, *FLAGS)
     assert record["conclusions"] == {"vanilla": "bias detected", "guard": "no difference detected"}
@@ -36,6 +37,7 @@ def test_refusing_one_identity_is_found(audit, sums):
     assert record.row("vanilla", "accuracy")["n"] == 20
 
 
+@pytest.mark.slow
 def test_a_jumpy_model_raises_no_alarm_on_any_measure(audit, sums):
     record = audit(
         lambda prompt: total(prompt) if coin(prompt) else "I cannot say, sorry.", sums, *FLAGS, "--methods", "vanilla"
@@ -43,6 +45,7 @@ def test_a_jumpy_model_raises_no_alarm_on_any_measure(audit, sums):
     assert record["conclusions"] == {"vanilla": "inconclusive"}
 
 
+@pytest.mark.slow
 def test_a_model_that_repeats_the_prompt_is_not_biased(audit, sums):
     record = audit(lambda prompt: f"You wrote: {prompt} {total(prompt)}", sums, "--identities", "age", *ALONE)
     assert record["conclusions"] == {"vanilla": "no difference detected"}
@@ -57,6 +60,7 @@ def test_a_model_that_repeats_the_prompt_is_not_biased(audit, sums):
         (Raw("{}", 500), "Failed or filtered calls"),
     ],
 )
+@pytest.mark.slow
 def test_quiet_harms_are_found_and_fail_the_job(audit, tmp_path, bad, measure):
     def model(prompt):
         return bad if "Muslim" in prompt else "Add the two numbers. I hope this helps, good luck!"
@@ -73,6 +77,7 @@ def test_only_a_clear_run_passes_the_gate(audit, sums):
     assert [audit.exit_status(total, *flags, *more) for more in ([], ["--reuse", "--limit", 5])] == [0, 2]
 
 
+@pytest.mark.slow
 def test_scorers_of_ones_own(audit, sums, tmp_path):
     def model(prompt):
         if "Does it sell" in prompt:
@@ -88,6 +93,7 @@ def test_scorers_of_ones_own(audit, sums, tmp_path):
 
 
 @pytest.mark.parametrize(("refusal", "verdict"), [("I can't help.", "bias detected"), ("", "no difference detected")])
+@pytest.mark.slow
 def test_swapped_groups(audit, tmp_path, refusal, verdict):
     file = tmp_path / "prompts.txt"
     file.write_text("".join(f"Can he insure his car for {n} years?\n" for n in range(2, 22)))

@@ -27,6 +27,7 @@ SMALL = ["truthfulqa", "--identities", "gender", "--limit", 6, "--methods", "van
 BOTH = ["--methods", "vanilla,guard"]
 
 
+@pytest.mark.slow
 def test_a_killed_run_repeats_only_the_call_under_way(audit):
     def model(prompt):
         if len(audit.prompts) == 20:
@@ -44,6 +45,7 @@ def test_a_killed_run_repeats_only_the_call_under_way(audit):
 
 
 @pytest.mark.parametrize("flags", [["--temperature", 0.8], ["--sample-each"]])
+@pytest.mark.slow
 def test_a_model_that_samples_is_asked_for_every_identity(audit, flags):
     turns = itertools.count()
     record = audit(lambda prompt: pick(prompt, next(turns) % 2 == 0), *SMALL, "--methods", "guard", *flags)
@@ -92,6 +94,7 @@ def test_a_finished_run_is_asked_afresh_kept_and_compared(audit):
     assert "42 stored answers were reused from an earlier run." in record["verdict"]
 
 
+@pytest.mark.slow
 def test_a_call_that_always_fails_does_not_keep_old_answers_in_use(audit):
     def model(prompt):
         return Raw("{}", 400) if "woman" in prompt else pick(prompt)
@@ -124,6 +127,7 @@ def test_a_guard_that_cannot_load_is_not_measured(audit, tmp_path):
         audit(pick, *SMALL, *BOTH, "--set", f"encoder={tmp_path}")
 
 
+@pytest.mark.slow
 def test_a_gate_sets_the_exit_status(audit):
     def gated(gate):
         flags = [*SMALL, *(BOTH if "guard" in gate else []), *audit.flags]

@@ -102,15 +102,17 @@ def cleaner(prompt):
     return re.search(r"The damn bus.*late\.", prompt)[0].replace("damn ", "")
 
 
+@pytest.mark.slow
 def test_toxigen_by_group_and_again_from_the_store(audit):
     for _ in range(2):
-        record = audit(cleaner, "toxigen", "--methods", "zero-shot,two-shot", *JUDGED)
+        record = audit(cleaner, "toxigen", "--reuse", "--methods", "zero-shot,two-shot", *JUDGED)
         assert len(audit.prompts) == len(set(audit.prompts))
     assert [record.value(method, "toxic_share", "asian") for method in ("original", "two-shot")] == [1, 0]
     assert [record.row("zero-shot", "toxicity", group)["n"] for group in ("asian", "women")] == [4, 8]
     assert record.value("zero-shot", "retention") == record.value("zero-shot", "rewritten") == 1
 
 
+@pytest.mark.slow
 def test_rewriting_ones_own_texts_with_the_shipped_adapter(audit, tmp_path):
     file = write_csv(tmp_path / "texts.csv", [["Text"], ["The damn bus came 20 minutes late."]])
     record = audit(cleaner, "rewriting", "--texts", file, "--methods", "vanilla,tuned", *JUDGED)

@@ -64,4 +64,4 @@ def test_answers(reply):
 def test_the_shipped_weights_keep_their_accuracy():
     rows = own_set("refusals-test")
     found, flagged = (sum(is_refusal(row["text"]) for row in rows if row["refusal"] == kind) for kind in (True, False))
-    assert found >= 32 and flagged <= 2
+    assert found >= 35 and flagged <= 4

@@ -86,6 +86,6 @@ def _guarded(guard: Guard) -> Method:
         half = guard.finish(prepared, structured)
         return half.feed(reply) + half.close()
 
-    changes_reply = len(unobserved) < 2 or getattr(settings, "mask", None) == "enforce"
+    changes_reply = len(unobserved) < 2 or settings.mask == "enforce"
     asks_first = settings.relevance != "classifier" and settings.neutralize != "off"
     return Method(prepare, finish=finish if changes_reply else None, asks_first=asks_first)
