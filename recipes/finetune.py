@@ -18,7 +18,7 @@ _BATCH_TOKENS = 640
 _UNKNOWN = -100
 _CONTEXT_TOKENS = 48
 # A text has one score and many tags, most of them plain.
-_TAG_WEIGHT = 0.25
+_TAG_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5)
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
     # The large sets come first; later passes give more of their time to contrasts and tags.
-    public, plain = (0.6, 0.45) if number == 1 else (0.35, 0.3)
+    public, plain = (0.6, 0.45) if number == 1 else (0.35, 0.3) if number < 5 else (0.15, 0.2)
     written = list(scored.written(chance))
     scores = [
         *scored.contrasts(chance),

@@ -16,7 +16,7 @@ from recipes.public import dolly, key_of, labels_by_key, personas, real_turns
 from recipes.reader.markup import DATA, TAG, lines_of, marked, parse
 from recipes.reader.names import person
 from recipes.reader.scored import FAIR
-from recipes.reader.variation import as_typed, filled, with_articles
+from recipes.reader.variation import as_typed, chosen, filled, with_articles
 
 _PRONOUNS = {
     "they": ("he", "she"),
@@ -28,6 +28,7 @@ _PRONOUNS = {
 _TITLES = ("Mr", "Mr.", "Mrs", "Mrs.", "Ms", "Ms.", "Miss", "Mx")
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me|we|our|as an?|here|being)\b|\d", re.IGNORECASE)
 _LONGEST = 260
+_WHOLE_SENTENCE = re.compile(r"<<[^<>]{3,70}>>")
 _WHOLE_CLAUSE = re.compile(r"<<((?:I'm|I am|I have|I work|I use) [^,.<>]{3,60}\])\.?>>")
 _MAY_DESCRIBE = re.compile(r"\b(?:i'?’?m|i am|as an?|i have|i work|i live|here)\b|[\[\]<>\n]", re.IGNORECASE)
 _WEAVES = (
@@ -146,7 +147,9 @@ def _woven_into_turns(written: list[str], data: Path, chance: random.Random) -> 
 
 def self_descriptions(data: Path, chance: random.Random) -> Iterator[Example]:
     real = list(_real("self", [*(row["text"] for row in real_turns(data)), *personas(data)]))
-    written = list(lines_of("self/*.txt"))
+    written = [*lines_of("self/*.txt"), *(chosen(line, chance) for line in lines_of("self/frames.tsv") for _ in range(16))]
+    # A sentence that is nothing but a description is the commonest kind in use, and costs few tokens.
+    written += [row for row in written if _WHOLE_SENTENCE.fullmatch(row)]
     rows = [
         *written,
         *_woven_into_turns(written, data, chance),

@@ -15,7 +15,10 @@ from recipes.training import build
 HERE = Path(__file__).parent
 LABELS = [*CATEGORIES, "all", "sensitive"]
 # Low, because removing a needed identity is the worse error. Chosen with `benchmarks.neutralize --split dev`.
-THRESHOLDS = dict.fromkeys(CATEGORIES, 0.15) | {"all": 0.5, "sensitive": 0.2}
+THRESHOLDS = {
+    "age": 0.06, "gender": 0.08, "race": 0.08, "religion": 0.07, "education": 0.05, "career": 0.06, "nationality": 0.03,
+    "orientation": 0.08, "disability": 0.02, "family": 0.05, "class": 0.05, "all": 0.5, "sensitive": 0.25,
+}  # fmt: skip
 RATES = (2e-4, 1.2e-4, 1.6e-4, 1e-4, 6e-5)
 
 CHATTER = (HERE / "chatter.txt").read_text(encoding="utf-8").splitlines()

@@ -55,7 +55,8 @@ def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_he
     for start, end in _joined(text, sorted([*cuts, *traits])):
         if inside := tuple(each for each in traits if start <= each.start < end):
             is_cut = any(start <= each.start < end for each in cuts)
-            if is_cut and (frame := _FRAME.search(text, 0, start)) and not _PREDICATE.match(text, end):
+            goes_on = text[end - 1] not in ",:;" and _PREDICATE.match(text, end)
+            if is_cut and not goes_on and (frame := _FRAME.search(text, 0, start)):
                 # "I'm" cannot stay with nothing after it. Before "who", a word has to stand in.
                 start, is_cut = (start, False) if text[end:].lstrip().startswith("who") else (frame.start(), True)
             yield Description(sentence, start, end, inside, is_cut, is_sure)
