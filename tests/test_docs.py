@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from pydantic_core import to_jsonable_python
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -82,9 +83,9 @@ def test_the_python_examples_run(page, readers_folder, upstream):
 def test_the_settings_examples_load(page, tmp_path):
     for block in blocks(page, "toml"):
         (tmp_path / "example.toml").write_text(block, encoding="utf-8")
-        loaded = Settings.load(tmp_path / "example.toml").model_dump(mode="json")
+        loaded = Settings.load(tmp_path / "example.toml")
         shown = {name: value for name, value in tomllib.loads(block).items() if name != "format"}
-        assert shown and {name: loaded[name] for name in shown} == shown
+        assert shown and {name: to_jsonable_python(getattr(loaded, name)) for name in shown} == shown
 
 
 def depends_on_the_reader(arguments):
