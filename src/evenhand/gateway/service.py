@@ -29,6 +29,7 @@ from evenhand.models.chat import Sampling
 from evenhand.models.factory import chat_model
 from evenhand.models.local import LocalModel
 from evenhand.settings import EMBEDDED_MODEL, Settings
+from evenhand.text.language import is_english
 
 # Parsing more than this would be felt on the event loop.
 LARGE_BODY = 256 * 2**10
@@ -63,6 +64,7 @@ class Service:
 
     def load(self) -> None:
         """Load the models now, so that no request waits for them. Raises where an enforced stage cannot work."""
+        is_english("Wo ist der nächste Bahnhof?")  # the language identifier is otherwise loaded at its first use
         for policy in self.policies:
             policy.guard.load()
             if isinstance(policy.upstream, Embedded):

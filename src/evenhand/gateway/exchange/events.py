@@ -15,6 +15,8 @@ SSE = "text/event-stream"
 DONE = b"data: [DONE]\n\n"
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 FIELDS = (b"data:", b":", b"event:", b"id:", b"retry:", b"error:")
+# Nearly every event is one object on one line, and the library takes ten times as long over it.
+_USUAL = re.compile(rb"(?:event: (?!error)[\w.]+\n)?data: (\{.*\})\n\n")
 _HEADERS, _REQUEST = httpx2.Headers({"content-type": SSE}), httpx2.Request("GET", "")
 
 
@@ -63,6 +65,8 @@ class EventReader:
         return self.feed(b"\n\n\n")
 
     def _event(self, raw: bytes) -> Event:
+        if usual := _USUAL.fullmatch(raw):
+            return Event(raw, usual[1].decode(errors="replace"), value := _parsed(usual[1]), error_in(value))
         standard = re.sub(rb"(?m)^error:", b"event: error\ndata:", raw)  # older llama.cpp has a field for errors
         source = httpx2.EventSource(httpx2.Response(200, headers=_HEADERS, content=standard, request=_REQUEST), None)
         event = next(iter(source), httpx2.ServerSentEvent())
