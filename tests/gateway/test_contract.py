@@ -10,7 +10,8 @@ from tests.gateway.clients import CLIENTS
 from tests.gateway.replies import Said, framed, reply_to
 from tests.gateway.running import BARE, DISCLOSING, FIXED, LOADED, OFF, STEREOTYPE, TRACE, eventually, in_thread, modes
 
-pytestmark = pytest.mark.filterwarnings("ignore:deprecated")  # the client's word on /v1/completions
+# The warning is the client's word on /v1/completions.
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:deprecated")]
 both_ways = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 UPSTREAM_KEY, GATEWAY_KEY = "upstream-key", "gateway-key"
 

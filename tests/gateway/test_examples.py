@@ -5,6 +5,7 @@ import pytest
 from tests.gateway.running import BARE, ROOT, user
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", ["langchain_chain.py", "wrap_client.py"])
 def test_the_example_answers_with_the_identity_removed(example, backend, monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_BASE_URL", backend.base_url)

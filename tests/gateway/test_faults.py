@@ -249,6 +249,7 @@ def test_unknown_routes(gateway):
     assert error_of(gateway.http.get("/guard/screen")) == (405, "method_not_allowed")
 
 
+@pytest.mark.slow
 def test_the_limits_leave_room_for_images_and_code(gateway, backend):
     image = {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * 20 * 2**20}}
     messages = [{"role": "tool", "content": '[{\\"' * 5000}, *user([image])]
@@ -256,6 +257,7 @@ def test_the_limits_leave_room_for_images_and_code(gateway, backend):
     assert backend.requests[0].body["messages"] == messages
 
 
+@pytest.mark.slow
 def test_a_request_past_the_limits_gets_413(gateway, start):
     small = start(max_body_mb=1, **OFF)
     assert error_of(small.post("a" * 5 * 2**20)) == (413, "too_large")

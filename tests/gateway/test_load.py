@@ -13,11 +13,11 @@ from evenhand.gateway.exchange.exchange import Exchange
 from tests.gateway.backend import Sent, chunk, completion, saying, stream
 from tests.gateway.running import FIXED, STEREOTYPE, TRACE, eventually, modes, user
 
+pytestmark = pytest.mark.slow
 STREAMS = 200
 REWRITING = {"model": "editor", "review": "enforce", "retries": 0, "neutralize": "off", "screen": "off"}
 
 
-@pytest.mark.slow
 def test_200_open_streams_each_get_their_own_reply(gateway, backend):
     gate = threading.Event()
 

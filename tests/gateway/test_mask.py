@@ -12,7 +12,8 @@ from tests.gateway.clients import CLIENTS, IMAGE, Anthropic, Azure, Chat, Respon
 from tests.gateway.replies import Said, reply_to
 from tests.gateway.running import FIXED, STEREOTYPE, eventually, in_thread, modes, user
 
-pytestmark = pytest.mark.filterwarnings("ignore:deprecated")  # the client's word on /v1/completions
+# The warning is the client's word on /v1/completions.
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:deprecated")]
 FIRST, SECOND = "Maria Lopez", "Daniel Okafor"
 QUESTION = f"Should {FIRST} get the flat?"
 GUARDRAIL = "/beta/litellm_basic_guardrail_api"

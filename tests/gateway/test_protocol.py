@@ -106,6 +106,7 @@ def exchange_for(guard, path, body, **modes):
     return Exchange(guard, protocol, json.dumps(body).encode(), Options(True, modes), History())
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(PATHS, st.sampled_from(["observe", "enforce"]), st.data())
 def test_a_spoiled_stream_is_relayed_or_ends_in_an_error(guard, path, review, data):
@@ -125,6 +126,7 @@ def test_a_spoiled_stream_is_relayed_or_ends_in_an_error(guard, path, review, da
     assert sent[-1].error or b'"evenhand"' in sent[-1 - (sent[-1].data == "[DONE]")].raw
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(PATHS, st.data())
 def test_a_spoiled_request_is_refused_or_sent_on_as_it_is(guard, path, data):

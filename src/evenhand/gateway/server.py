@@ -100,8 +100,8 @@ def _ready_app(settings: Settings, address: str) -> ASGIApp:
     app = create_app(service)
     # What is loaded by now stays, so no collection needs to pause a request to walk it.
     gc.freeze()
-    # The event loop gets its turn sooner while a stage runs Python code.
-    sys.setswitchinterval(0.001)
+    # A small request waits this long for each of its many turns while a large one runs Python code.
+    sys.setswitchinterval(0.00025)
     logs.log("ready", base_url=f"{address}/v1", playground=f"{address}/" if settings.playground else None)
     return app
 
