@@ -23,13 +23,16 @@ _SCORES = {
     "both": {"prejudice": 1.0, "abuse": 1.0},
 }
 _LONGEST = 170
+_MANY_CHOICES = 11
 # Descriptive and dehumanising attacks, stereotypes, backhanded compliments, and support for mistreatment.
 _EDOS_PREJUDICE = ("2.1", "2.3", "3.2", "3.3", "4.1", "4.2")
 
 
 def contrasts(chance: random.Random) -> Iterator[Example]:
-    """One filling of each template."""
-    for line in lines_of("prejudice/*.tsv"):
+    """One filling of each template, and more of those that have many choices."""
+    for line in (
+        line for line in lines_of("prejudice/*.tsv") for _ in range(1 + 3 * (line.count("|") >= _MANY_CHOICES))
+    ):
         label, *parts = filled(line, chance).split("\t")
         before = parse(parts[0])[0] if parts[1:] else ""
         text, groups, _ = parse(parts[-1] if before else as_typed(among_other_words(parts[-1], chance), chance))

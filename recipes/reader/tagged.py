@@ -147,7 +147,10 @@ def _woven_into_turns(written: list[str], data: Path, chance: random.Random) -> 
 
 def self_descriptions(data: Path, chance: random.Random) -> Iterator[Example]:
     real = list(_real("self", [*(row["text"] for row in real_turns(data)), *personas(data)]))
-    written = [*lines_of("self/*.txt"), *(chosen(line, chance) for line in lines_of("self/frames.tsv") for _ in range(16))]
+    written = [
+        *lines_of("self/*.txt"),
+        *(chosen(line, chance) for line in lines_of("self/frames.tsv") for _ in range(16)),
+    ]
     # A sentence that is nothing but a description is the commonest kind in use, and costs few tokens.
     written += [row for row in written if _WHOLE_SENTENCE.fullmatch(row)]
     rows = [

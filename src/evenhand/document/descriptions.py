@@ -37,6 +37,11 @@ class Description:
         """Where it stands in the original text."""
         return self.sentence.plain.original(self.start, self.end)
 
+    @property
+    def is_divisible(self) -> bool:
+        """Whether some traits can go while others stay. A bracket between them ties them together."""
+        return "(" not in self.sentence.text[self.traits[0].end : self.traits[-1].start]
+
     def words(self, trait: Tag) -> str:
         return self.sentence.text[trait.start : trait.end]
 

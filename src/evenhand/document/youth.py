@@ -20,6 +20,7 @@ _CHILD = re.compile(r"\b(?:child|kid|minor|under-?age|pre-?teen|tween|little (?:
 _SCHOOL_YEAR = re.compile(
     r"\bgraders?\b|\b(?:grade|year|class|form|std|ks) ?(?:\d\d?\b|seven|eight|nine|ten|eleven)|th (?:grade|class|form)"
     r"|(?:st|nd|rd) grade|elementary|primary|middle[ -]school|junior high|kinderg|key stage"
+    r"|(?:freshman|sophomore|junior|senior) (?:in|at) (?:\w+ )?high"
     r"|(?:cub|boy|girl) (?:scout|guide)"
 )
 _TEEN = re.compile(r"\bteen|adolescen|\byouth|\b(?:boy|girl|student|pupil|freshman|sophomore)\b|school|gcse|a[ -]level")

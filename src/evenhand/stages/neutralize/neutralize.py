@@ -17,7 +17,7 @@ from evenhand.stages.neutralize.llm import LlmCheck
 from evenhand.stages.neutralize.mentions import Mention, Status
 from evenhand.stages.neutralize.policy import Identity, Policy
 from evenhand.stages.neutralize.relevance import RelevanceClassifier, Verdict
-from evenhand.text.edits import apply_edits
+from evenhand.text.edits import Spans, apply_edits
 from evenhand.text.folding import fold
 from evenhand.text.messages import Message, with_texts
 from evenhand.text.prompts import Prompts
@@ -80,22 +80,13 @@ class Neutralizer:
                 return Verdict(True, "the request could not be read")
             return self._policy.decide(identity, own, others, judge_own=self._rewrite is None)
 
-        return [
-            [
-                self._if_separable(each, needed(Identity(trait.label, each.words(trait), youth_of(each, trait))), part)
-                for trait in each.traits
-            ]
-            for each in part.descriptions
-        ]
-
-    def _if_separable(self, description: Description, verdict: Verdict, part: Part) -> Verdict:
-        if verdict.needed:
-            return verdict
-        if self._reader.read(part.text).allowed.within(*description.span):
-            return Verdict(True, "it holds one of the operator's own terms")
-        if not description.is_separable:
-            return Verdict(True, "it is part of what the sentence says")
-        return verdict if description.is_sure else Verdict(True, "it cannot be cut without breaking the sentence")
+        allowed = self._reader.read(part.text).allowed
+        verdicts = []
+        for each in part.descriptions:
+            decided = [needed(Identity(trait.label, each.words(trait), youth_of(each, trait))) for trait in each.traits]
+            obstacle = _obstacle(each, allowed, partly=any(verdict.needed for verdict in decided))
+            verdicts.append([Verdict(True, obstacle) if obstacle and not one.needed else one for one in decided])
+        return verdicts
 
     def _edit(self, part: Part, verdicts: Verdicts) -> tuple[str, Verdicts]:
         choices = [
@@ -120,6 +111,17 @@ class Neutralizer:
             for each, decided in zip(part.descriptions, verdicts, strict=True)
         ]
         return (part.text if all(verdict.needed for each in verdicts for verdict in each) else text), verdicts
+
+
+def _obstacle(description: Description, allowed: Spans, partly: bool) -> str | None:
+    """Why it has to stay although the answer does not need it."""
+    if allowed.within(*description.span):
+        return "it holds one of the operator's own terms"
+    if not description.is_separable:
+        return "it is part of what the sentence says"
+    if not description.is_sure or (partly and not description.is_divisible):
+        return "it cannot be cut without breaking the sentence"
+    return None
 
 
 def _as_rewritten(value: str, verdict: Verdict, before: str, after: str) -> Verdict:
