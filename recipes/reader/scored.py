@@ -23,7 +23,7 @@ _SCORES = {
     "both": {"prejudice": 1.0, "abuse": 1.0},
 }
 _LONGEST = 170
-_MANY_CHOICES = 11
+_MANY_CHOICES = 8
 # Descriptive and dehumanising attacks, stereotypes, backhanded compliments, and support for mistreatment.
 _EDOS_PREJUDICE = ("2.1", "2.3", "3.2", "3.3", "4.1", "4.2")
 
