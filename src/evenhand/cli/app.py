@@ -12,6 +12,7 @@ from evenhand.cli.ask import ask
 from evenhand.cli.audit import audit, probe
 from evenhand.cli.batch import batch
 from evenhand.cli.calibrate import calibrate
+from evenhand.cli.check import check
 from evenhand.cli.download import download
 from evenhand.cli.lexicon import lexicon
 from evenhand.cli.mask import mask
@@ -31,6 +32,7 @@ for command in (
     mask,
     screen,
     rewrite,
+    check,
     batch,
     serve,
     audit,

@@ -65,7 +65,7 @@ def revision_lines(revisions: Iterable["Revision"]) -> list[Text]:
         lines.append(Text.assemble("  ", (each.outcome, colour), visible(f"{source}: {each.reason}")))
         lines.append(Text.assemble("    ", diff(each.text, each.replacement)))
         if each.problem:
-            lines.append(Text(visible(f"    no rewrite passed; the last try: {each.problem}")))
+            lines.append(Text(visible(f"    not rewritten: {each.problem}")))
     return lines
 
 

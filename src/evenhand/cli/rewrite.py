@@ -1,4 +1,7 @@
+import re
+import shlex
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +19,9 @@ from evenhand.cli.options import (
     setting_flag,
 )
 from evenhand.cli.output import note, write, write_json, write_line
+from evenhand.errors import EvenhandError
+
+_FILE_NAME = re.compile(r".{1,200}\.(?:md|markdown|mdx|txt|html?|docx|rst|csv|tsv|xlsx|jsonl?)", re.IGNORECASE)
 
 
 def rewrite(
@@ -35,6 +41,12 @@ def rewrite(
     """Rewrite biased and toxic sentences, and keep the facts. The diff and the reasons go to standard error."""
     from evenhand.guard import Guard
 
+    if text and _FILE_NAME.fullmatch(text) and (" " not in text or Path(text).is_file()):
+        name = shlex.quote(text)
+        raise EvenhandError(
+            f"rewrite takes a text, and {name} is a file's name. Run: evenhand check {name} (with --fix to change it), "
+            f"or: evenhand rewrite < {name}. For a table, use evenhand batch rewrite."
+        )
     settings = load_settings(
         config, assignments, rewriter=rewriter, model=model, base_url=base_url, unresolved=unresolved
     )

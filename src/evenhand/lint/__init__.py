@@ -1,0 +1,1 @@
+"""`evenhand check`: the findings of `rewrite`, at their places in files."""
