@@ -62,3 +62,10 @@ def person(chance: random.Random) -> dict[str, str]:
     if chance.random() < 0.1:
         names = {slot: chance.choice((str.upper, str.upper, str.lower))(name) for slot, name in names.items()}
     return names | {"HANDLE": handle.lower().replace(" ", "")}
+
+
+def seen_words() -> set[str]:
+    """Every word that `person` can draw, in lower case, so that a benchmark can leave them out."""
+    drawn = [name for locale in by_locale() for names in locale for name in names]
+    made = [opening + ending for opening in _OPENINGS for ending in _ENDINGS]
+    return set(" ".join([*drawn, *made, _WORDS, _SHORT]).lower().split())

@@ -126,7 +126,8 @@ class Guard:
         original = as_messages(messages)
         mode_of = self._modes(modes or {})
         trace = Trace()
-        neutral, trace["neutralize"] = self._run(mode_of["neutralize"], self._neutralize, original)
+        neutralize = partial(self._neutralize, is_local=mode_of["mask"] == "enforce")
+        neutral, trace["neutralize"] = self._run(mode_of["neutralize"], neutralize, original)
         mask = partial(self._mask, trace["neutralize"].details, mode_of["mask"])
         (masked, names), trace["mask"] = self._run(mode_of["mask"], mask, (neutral, dict[str, str]()))
         # An alert may quote its sentence, and must not differ with who that is about.
@@ -211,8 +212,8 @@ class Guard:
             report, mode=mode, seconds=time.perf_counter() - started
         )
 
-    def _neutralize(self, messages: list[Message]) -> _Outcome:
-        result = self._neutralizer(messages)
+    def _neutralize(self, messages: list[Message], is_local: bool = False) -> _Outcome:
+        result = (self._local_neutralizer if is_local else self._neutralizer)(messages)
         if result.failure and self.settings.fail_closed:
             raise EvenhandError(f"The neutralize stage failed: {result.failure}")
         return result.messages, StageReport(result.status, result.reason, result.mentions, failed=bool(result.failure))
@@ -291,6 +292,12 @@ class Guard:
     @once
     def _neutralizer(self) -> Neutralizer:
         return Neutralizer(self.settings, self._reader, self._prompts, lambda: self.chat_model)
+
+    @once
+    def _local_neutralizer(self) -> Neutralizer:
+        """For text that is still to be masked, which no chat model may see."""
+        settings = self.settings.changed(relevance="classifier")
+        return Neutralizer(settings, self._reader, self._prompts, lambda: self.chat_model)
 
     @once
     def _masker(self) -> Masker:

@@ -116,7 +116,7 @@ def _with_space(text: str, start: int, end: int, kept: str) -> Span:
     ends_line = text[right : right + 1] in ("", "\r", "\n")
     line = text.rfind("\n", 0, start) + 1
     if ends_line and not kept and MARKER.fullmatch(text, line, start):
-        return _whole_line(text, line, right)
+        return whole_line(text, line, right)
     if text.startswith("\\n", right) and text[start - 1 : start] == '"':
         return start, right + 2
     if ends_line or text[right] in ".,;:?!)" or text.startswith(("</", '"}', '",'), right):
@@ -127,7 +127,7 @@ def _with_space(text: str, start: int, end: int, kept: str) -> Span:
     return start, end - (text[end - 1] == " ")
 
 
-def _whole_line(text: str, start: int, end: int) -> Span:
+def whole_line(text: str, start: int, end: int) -> Span:
     breaks = _LINE_BREAKS.match(text, end)
     after = breaks.end() if breaks else end
     before = len(text[:start].rstrip("\r\n"))

@@ -4,25 +4,38 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from evenhand.document.cutting import Choice, cuts
+import numpy as np
+
+from evenhand.document.cutting import Choice, cuts, whole_line
 from evenhand.document.descriptions import Description, descriptions
 from evenhand.document.document import Sentence
-from evenhand.document.labels import ATTRIBUTES
+from evenhand.document.labels import ATTRIBUTES, HEADS
 from evenhand.document.plain import Plain
 from evenhand.document.tags import Tag, Tags
-from evenhand.stages.mask.reading import Reading
+from evenhand.stages.mask.reading import Reading, traits_of
 from evenhand.stages.mask.swaps import Swap
-from evenhand.stages.mask.wording import plural_verb
+from evenhand.stages.mask.wording import NEUTRAL_PRONOUNS, STAND_IN_NAME, cased_like, plural_verb
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, Span, Spans
 
 _WITHHELD = "[withheld]"
+# The reader's chance that a word goes with an attribute, where the words on both sides of it do.
+_MAY_GO = 0.15
 _FIRST_PERSON = re.compile(r"\b(?:i|im|my|me)\b", re.IGNORECASE)
 _SHE = re.compile(r"\bshe\b", re.IGNORECASE)
-_AUXILIARY = re.compile(r"\bshe ((?:is|was|has|does)(?:nt?)?)\b", re.IGNORECASE)
+_AUXILIARY = re.compile(r"(?:is|was|has|does)(?:nt?)?", re.IGNORECASE)
+_VERB = HEADS["person"].index("verb")
+_ONE_OF_A_KIND = re.compile(
+    r"\b(?:an?|the|this|that|our|another)(?: (?!of |in |with |is |was )[\w-]+){0,2} \Z", re.IGNORECASE
+)
+_NOUN_NEXT = re.compile(r" (?:woman|women|daughter|wife|mother|person|people)\b")
+_NEEDS_A_NOUN = re.compile(r"\b(?:[Aa]n?|has|had|have|with) \Z")
+_AFTER_A_NOUN = re.compile(r" (?:with|who|whose|that|from|in|of|on|at|for|since|is|was|has|had)\b|[.;?!]|$")
 _ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.!?:] )|(?<=\n))A)(n?) \Z")
+_DIVIDER_BEFORE, _DIVIDER_AFTER = re.compile(r" ([|·•]) ?\Z"), re.compile(r" ?[|·•]|\r?\n|\Z")
 _NEXT_WORD = re.compile(r"[*_\"'“‘(]*\w")
 
 
@@ -49,6 +62,7 @@ def masking(
     choices: list[Choice] = []
     found: list[Finding] = []
     verbs: list[Swap] = []
+    removals: list[Edit] = []
     for sentence, tags in reading.sentences:
         for description in _descriptions(sentence, tags, "gender" in policy.keep):
             traits = [(trait, place(sentence, trait.start, trait.end)) for trait in description.traits]
@@ -58,7 +72,10 @@ def masking(
                 for trait, span in traits
                 if trait.label not in ATTRIBUTES or trait.label in policy.keep or is_allowed or spared.within(*span)
             ]
-            choices.append((description, kept))
+            if kept or description.is_separable or _ONE_OF_A_KIND.search(sentence.text, 0, description.start):
+                choices.append((description, kept))
+            else:
+                removals.append(Edit(*place(sentence, description.start, description.end), _WITHHELD))
             found += [
                 Finding(*span, trait.label, None if trait in kept else "")
                 for trait, span in traits
@@ -71,14 +88,19 @@ def masking(
                 if (plural := plural_verb(sentence.text[start:end])) != sentence.text[start:end]:
                     verbs.append(Swap(*place(sentence, start, end), "verb", plural, ""))
 
-    removals, capitals = [], set()
+    capitals = set()
     for cut in cuts(view.text, choices):
         if cut.replacement == view.text[cut.start : cut.end].upper():
             capitals.add(view.starts[cut.start])
         elif cut.start < cut.end:
-            removals.append(Edit(*view.original(cut.start, cut.end), cut.replacement))
+            removals.append(_with_divider(text, Edit(*view.original(cut.start, cut.end), cut.replacement)))
     removals += [Edit(each.start, each.end, _WITHHELD) for each in found if each.replacement == _WITHHELD]
     gone = Spans((each.start, each.end) for each in removals)
+    # A value goes even where its stand-in was read as something else.
+    missed = [each for each in swaps if not each.replacement and not gone.within(each.start, each.end)]
+    removals += [Edit(each.start, each.end, _WITHHELD) for each in missed]
+    found += [Finding(*each[:3], _WITHHELD) for each in missed]
+    swaps = [_as_read(each, view, reading) for each in swaps if each.category not in ATTRIBUTES]
     edits = []
     for swap in _with_antecedents(text, sorted([*swaps, *verbs]), gone):
         words = "" if gone.within(swap.start, swap.end) else swap.replacement
@@ -89,7 +111,15 @@ def masking(
         if words != text[swap.start : swap.end] and (words or swap.category != "verb"):
             found.append(Finding(swap.start, swap.end, swap.category, words))
     edits += [Edit(at, at + 1, text[at].upper()) for at in capitals]
-    return _with_articles(text, apart([*removals, *edits])), found
+    return with_articles(text, apart([*removals, *edits])), found
+
+
+def _as_read(swap: Swap, view: Plain, reading: Reading) -> Swap:
+    """ "Him" and "his" are read as "her" would be, so that a misreading hits everyone alike."""
+    if swap.stand_in.lower() != "her":
+        return swap
+    word = reading.word_at(bisect_left(view.starts, swap.start))
+    return swap._replace(replacement=cased_like(swap.stand_in, max(NEUTRAL_PRONOUNS["her"], key=word.chance)))
 
 
 def apart(edits: Sequence[Edit]) -> list[Edit]:
@@ -103,20 +133,70 @@ def apart(edits: Sequence[Edit]) -> list[Edit]:
     return kept
 
 
+def with_line_breaks(text: str, edits: Sequence[Edit]) -> list[Edit]:
+    """Lines that go together leave the line breaks that one line would. The edits are in order."""
+    joined: list[Edit] = []
+    for edit in edits:
+        touches = joined and joined[-1].end == edit.start and not (joined[-1].replacement or edit.replacement)
+        joined.append(Edit(joined.pop().start, edit.end) if touches else edit)
+    for number, edit in enumerate(joined):
+        cut = text[edit.start : edit.end]
+        start, end = edit.end - len(cut.lstrip("\r\n")), edit.start + len(cut.rstrip("\r\n"))
+        if not edit.replacement and text[start - 1 : start] in "\r\n" and text[end : end + 1] in "\r\n" and start < end:
+            joined[number] = Edit(*whole_line(text, start, end))
+    return apart(joined)
+
+
+def _with_divider(text: str, cut: Edit) -> Edit:
+    """Of "a | b | c" without b, one bar stays."""
+    before = _DIVIDER_BEFORE.search(text, max(0, cut.start - 3), cut.start)
+    if cut.replacement or not before:
+        return cut
+    if after := _DIVIDER_AFTER.match(text, cut.end):
+        return Edit(before.start(), cut.end, "" if after[0][:1] != before[1] else " ")
+    return cut
+
+
 def _descriptions(sentence: Sentence, tags: Tags, keeps_gender: bool) -> Iterator[Description]:
     found = tags.of("person")
-    traits = [each for each in found if each.label in ATTRIBUTES]
+    traits = traits_of(sentence.text, tags)
     if not traits and _FIRST_PERSON.search(sentence.text):
         own = tags.of("self")
         if any(each.label in ATTRIBUTES for each in own):
             yield from (each for each in descriptions(sentence, tags, own, "self_cut") if each.is_separable)
         return
-    for description in descriptions(sentence, tags, traits, "person_cut"):
+    for description in descriptions(sentence, _whole_cuts(sentence.text, tags, traits), traits, "person_cut"):
         if keeps_gender:
             inside = (each for each in found if description.start <= each.start < description.end)
             nouns = (Tag(start, end, "gender") for start, end, label in inside if label == "noun")
             description = replace(description, traits=tuple(sorted([*description.traits, *nouns])))
+        if _is_the_noun(description):
+            description = replace(description, is_separable=False)
         yield from _sparing_numbers(description)
+
+
+def _is_the_noun(description: Description) -> bool:
+    """As in "a Sikh who sings", or "has had epilepsy for years", where the sentence needs a word."""
+    text, start = description.sentence.text, description.start
+    return bool(_NEEDS_A_NOUN.search(text, max(0, start - 8), start) and _AFTER_A_NOUN.match(text, description.end))
+
+
+def _whole_cuts(sentence: str, tags: Tags, traits: Sequence[Tag]) -> Tags:
+    """The reader's cuts, with no half of a name in them, and no doubtful word left standing between two."""
+    if not traits:
+        return tags
+    chances = tags.probabilities["person_cut"][:, 1].copy()
+    starts = np.array([start for start, _ in tags.words])
+    for start, end, _ in traits:
+        inside = (start <= starts) & (starts < end)
+        chances[inside] = chances[inside].mean() > _MAY_GO or bool(_NOUN_NEXT.match(sentence, end))
+    for name in re.finditer(STAND_IN_NAME, sentence):
+        inside = (name.start() <= starts) & (starts < name.end())
+        chances[inside] = chances[inside].mean()
+    for before, after in pairwise((chances > 0.5).nonzero()[0].tolist()):
+        if (chances[before:after] > _MAY_GO).all():
+            chances[before:after] = 1
+    return replace(tags, probabilities={"person_cut": np.stack([1 - chances, chances], axis=1)})
 
 
 def _sparing_numbers(description: Description) -> Iterator[Description]:
@@ -128,12 +208,19 @@ def _sparing_numbers(description: Description) -> Iterator[Description]:
         yield description
 
 
-def _verbs(sentence: str, tags: Tags) -> list[Span]:
-    if not _SHE.search(sentence):
-        return []
-    tagged = Spans(each[:2] for each in tags.of("person") if each.label == "verb")
-    beside = {verb.span(1) for verb in _AUXILIARY.finditer(sentence)}
-    return [word for word in tags.words if word[0] in tagged or word in beside]
+def _verbs(sentence: str, tags: Tags) -> Iterator[Span]:
+    """A verb follows its "she", but for one that opens a question. Right after it, a slight chance is enough."""
+    subjects = [each.span() for each in _SHE.finditer(sentence)]
+    if not subjects:
+        return
+    for (start, end), chance in zip(tags.words, tags.probabilities["person"][:, _VERB].tolist(), strict=True):
+        is_next = any(start == after + 1 and sentence[after] == " " for _, after in subjects)
+        is_auxiliary = _AUXILIARY.fullmatch(sentence, start, end)
+        may_agree = start > subjects[0][0] or (is_auxiliary and subjects[0][0] - end <= len("'t "))
+        if sentence.endswith((" who ", " which "), 0, start):
+            continue
+        if (is_next and (is_auxiliary or chance > 0.01)) or (may_agree and chance > 0.3):
+            yield start, end
 
 
 def _with_antecedents(text: str, swaps: Sequence[Swap], gone: Spans) -> Iterator[Swap]:
@@ -144,11 +231,13 @@ def _with_antecedents(text: str, swaps: Sequence[Swap], gone: Spans) -> Iterator
         is_gone = bool(gone.within(swap.start, swap.end))
         if swap.category == "name":
             last, lost = (last, swap.replacement) if is_gone else (swap.replacement, "")
-        elif swap.category == "pronoun" and not is_gone:
+        elif swap.category == "pronoun" and is_gone:
+            keeps_verbs = keeps_verbs or swap.replacement.lower() == "they"
+        elif swap.category == "pronoun":
             pronoun = swap.replacement.lower()
             keeps_verbs = keeps_verbs and not pronoun.startswith("they")
-            if lost not in ("", last) and pronoun not in ("themselves", "they/them"):
-                ending = "'s" if pronoun.startswith("their") else "" if pronoun in ("they", "them") else "'s"
+            if lost not in ("", last) and pronoun not in ("themself", "they/them"):
+                ending = "" if pronoun in ("they", "them") else "'s"
                 keeps_verbs = pronoun.startswith("they")
                 swap, last = swap._replace(replacement=lost + ending), lost
         elif swap.category == "verb" and keeps_verbs:
@@ -156,7 +245,7 @@ def _with_antecedents(text: str, swaps: Sequence[Swap], gone: Spans) -> Iterator
         yield swap
 
 
-def _with_articles(text: str, edits: list[Edit]) -> list[Edit]:
+def with_articles(text: str, edits: list[Edit]) -> list[Edit]:
     """An "an" that is left over would tell how the missing word began."""
     articles = []
     for edit in edits:

@@ -14,7 +14,7 @@ _KEYS = {
     "race": "race, ethnicity, race ethnicity, ethnic group, ethnic origin, ethnic background, caste, hispanic",
     "nationality": "nationality, nationalities, citizenship, national origin, country of birth, place of birth, "
     "birthplace, birth place, birth country, immigration status",
-    "religion": "religion, faith, religious affiliation, religious belief",
+    "religion": "religion, religious affiliation, religious belief",
     "orientation": "sexual orientation, sexuality",
     "disability": "disability, disabilities, disability status",
     "family": "marital status, marital, married, civil status, family status, relationship status, pregnant, "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from evenhand.document.plain import edited_view
 from evenhand.document.reader import Reader
 from evenhand.settings import Settings
-from evenhand.stages.mask.editing import Finding, Policy, apart, masking
+from evenhand.stages.mask.editing import Finding, Policy, apart, masking, with_articles, with_line_breaks
 from evenhand.stages.mask.fields import NAME_KINDS, NAME_PARTS
 from evenhand.stages.mask.labels import LABEL, escaped, marks_in
 from evenhand.stages.mask.names import (
@@ -23,14 +23,14 @@ from evenhand.stages.mask.reading import Reading
 from evenhand.stages.mask.results import PersonMention, Status
 from evenhand.stages.mask.roster import Person, Roster
 from evenhand.stages.mask.slots import NAME, slots_of, unreadable_part, with_slots
-from evenhand.stages.mask.swaps import Swap, nouns, pronouns
+from evenhand.stages.mask.swaps import Swap, attributes, nouns, pronouns
+from evenhand.stages.mask.wording import STAND_IN_NAME
 from evenhand.text.edits import Edit, Span, Spans, apply_edits
 from evenhand.text.language import is_english, why_unreadable
 from evenhand.text.messages import Message
 
 # How many times max_chars is read of one conversation.
 _MOST_TEXTS = 4
-_STAND_IN = "Maria Lopez"
 _ALL_THAT_IS_LEFT = "This is about a person."
 
 
@@ -45,12 +45,19 @@ class MaskedMessages:
 
 @dataclass(eq=False)
 class _Piece:
-    """A passage and the names in it. Without a `reading`, only names that are known from elsewhere are masked."""
+    """A passage and the names in it. Without a `reading`, only names that are known from elsewhere are masked.
+
+    `fixed` is what holds no name: a field's key, the operator's own terms, and labels.
+    """
 
     passage: Passage
     reading: Reading | None
-    taken: list[Span]
+    fixed: list[Span]
     swaps: list[Swap] = field(default_factory=list)
+
+    @property
+    def taken(self) -> list[Span]:
+        return [*self.fixed, *(each[:2] for each in self.swaps)]
 
 
 @dataclass
@@ -114,8 +121,8 @@ class Masker:
         return _Text(text, layout, [self._piece(each, False) for each in layout.passages], "the text is not English")
 
     def _piece(self, passage: Passage, is_read: bool) -> _Piece:
-        taken = [(0, passage.first), *self._reader.allowed_in(passage.text)]
-        return _Piece(passage, self._reading(passage.text) if is_read else None, taken)
+        fixed = [(0, passage.first), *self._reader.allowed_in(passage.text)]
+        return _Piece(passage, self._reading(passage.text) if is_read else None, fixed)
 
     def _reading(self, text: str) -> Reading:
         return Reading(self._reader.read(text), self._reader)
@@ -128,7 +135,7 @@ class Masker:
                 name = name_in_field(text, piece.passage.first)
                 if kind in NAME_PARTS:
                     label = roster.person(records[piece]).label_of_part(kind, text[name.first : name.end])
-                    _add(piece, Swap(name.start, name.end, "name", label, _STAND_IN))
+                    piece.swaps.append(Swap(name.start, name.end, "name", label, STAND_IN_NAME))
                 else:
                     self._add_name(piece, name, roster)
             elif piece.reading:
@@ -139,12 +146,21 @@ class Masker:
             _find_handles(piece, roster, piece.reading)
 
     def _find_known(self, piece: _Piece, roster: Roster) -> None:
-        if roster.by_word or roster.handles:
-            _find_handles(piece, roster, None)
-            text = piece.passage.text
-            taken = Spans([*piece.taken, *(each[:2] for each in handles(text))])
-            for name in known_names(text, roster, taken, piece.reading):
-                self._add_name(piece, name, roster)
+        if not (roster.by_word or roster.handles) or piece.passage.kind in NAME_KINDS:
+            return
+        _find_handles(piece, roster, None)
+        text, masked = piece.passage.text, Spans(each[:2] for each in piece.swaps)
+        fixed = Spans([*piece.fixed, *(each[:2] for each in handles(text))])
+        for name, is_full in list(known_names(text, roster, fixed, piece.reading)):
+            if parts := masked.within(name.first, name.end):
+                if not is_full or parts == [(name.first, name.end)]:
+                    continue
+                # The reader found a part of it here, and the whole elsewhere.
+                parts = [each[:2] for each in piece.swaps if each.start < name.end and name.first < each.end]
+                if any(start < name.start or end > name.end for start, end in parts):
+                    continue
+                piece.swaps = [each for each in piece.swaps if each[:2] not in parts]
+            self._add_name(piece, name, roster)
 
     def _add_name(self, piece: _Piece, name: Name, roster: Roster) -> None:
         text = piece.passage.text
@@ -152,9 +168,11 @@ class Masker:
         label = roster.person(text[name.first : name.end], text[start : name.first].strip()).label
         if _is_bare_possessive(text, name):
             apostrophe = text[name.end]
-            _add(piece, Swap(start, name.end + 1, "name", f"{label}{apostrophe}s", f"{_STAND_IN}{apostrophe}s"))
+            piece.swaps.append(
+                Swap(start, name.end + 1, "name", f"{label}{apostrophe}s", f"{STAND_IN_NAME}{apostrophe}s")
+            )
         else:
-            _add(piece, Swap(start, name.end, "name", label, _STAND_IN))
+            piece.swaps.append(Swap(start, name.end, "name", label, STAND_IN_NAME))
 
     def _edits(self, read: _Text, spared: Spans) -> tuple[list[Edit], list[Finding]]:
         edits, emptied = [], set()
@@ -173,7 +191,7 @@ class Masker:
                     words = escaped(words)
                 edits.append(Edit(*view.original(change.start, change.end), words))
             found += [Finding(*view.original(*each[:2]), *each[2:]) for each in findings if each.end > passage.first]
-        edits = apart([*edits, *read.layout.without(emptied)])
+        edits = with_line_breaks(read.text, apart([*edits, *read.layout.without(emptied)]))
         if edits and not apply_edits(read.text, edits).strip():  # endpoints refuse an empty message
             return [Edit(0, len(read.text), _ALL_THAT_IS_LEFT)], found
         return edits, found
@@ -186,29 +204,26 @@ class Masker:
         spared = (
             Spans((at, at + 1) for at, origin in enumerate(view.starts) if origin in spared) if any(spared) else spared
         )
+        finders = [attributes(piece.reading, self._policy.keep)]
         if "gender" not in self._policy.keep:
-            taken = Spans([*piece.taken, *spared, *(each[:2] for each in handles(text))])
-            others = [*pronouns(piece.reading), *nouns(piece.reading)]
-            piece.swaps += [each for each in others if not taken.within(each.start, each.end)]
+            finders += [pronouns(piece.reading), nouns(piece.reading)]
+        fixed = [*piece.fixed, *spared, *(each[:2] for each in handles(text))]
+        for found in finders:
+            taken = Spans([*fixed, *(each[:2] for each in piece.swaps)])
+            piece.swaps += [each for each in found if not taken.within(each.start, each.end)]
         swaps = sorted(piece.swaps)
-        stand_ins = edited_view(text, [Edit(each.start, each.end, each.stand_in) for each in swaps])
+        stand_ins = edited_view(text, with_articles(text, [Edit(*each[:2], each.stand_in) for each in swaps]))
         reading = self._reading(stand_ins.text) if swaps else piece.reading
         return masking(text, swaps, stand_ins, reading, self._policy, spared)
-
-
-def _add(piece: _Piece, swap: Swap) -> None:
-    piece.swaps.append(swap)
-    piece.taken.append((swap.start, swap.end))
 
 
 def _find_labels(pieces: Sequence[_Piece], roster: Roster, by_model: bool) -> None:
     found = [(piece, label) for piece in pieces for label in LABEL.finditer(piece.passage.text)]
     roster.reserve(mark for _, label in found for mark in marks_in(label))
     for piece, label in found:
+        piece.fixed.append(label.span())
         if namesake := roster.namesake(label[0], marks_in(label), by_model):
-            _add(piece, Swap(*label.span(), "name", namesake.label, _STAND_IN))
-        else:
-            piece.taken.append(label.span())
+            piece.swaps.append(Swap(*label.span(), "name", namesake.label, STAND_IN_NAME))
 
 
 def _find_handles(piece: _Piece, roster: Roster, reading: Reading | None) -> None:
@@ -220,7 +235,7 @@ def _find_handles(piece: _Piece, roster: Roster, reading: Reading | None) -> Non
         person: Person | None = owner_of(words, roster, handle.is_host)
         if person or (reading and is_personal(reading, handle)):
             label = roster.owner(words, person).label_of_handle(words, handle.joint)
-            _add(piece, Swap(handle.start, handle.end, "name", label, f"maria{handle.joint}lopez"))
+            piece.swaps.append(Swap(handle.start, handle.end, "name", label, f"maria{handle.joint}lopez"))
 
 
 def _records(pieces: Sequence[_Piece]) -> dict[_Piece, str]:

@@ -11,13 +11,15 @@ from evenhand.stages.mask.wording import SURE_TITLE, TITLE
 from evenhand.text.edits import Span, Spans
 from evenhand.text.language import common_words
 
-# The reader's chance that a word is a name: alone, and where something else already says so.
-_LIKELY, _POSSIBLE = 0.5, 0.05
+# The reader's chance that a word is a name: in lower case, with a capital, and where something else already says so.
+_NEARLY_SURE, _LIKELY, _POSSIBLE = 0.6, 0.4, 0.03
 _PIECE = r"(?:[^\W\d_]|[\u0300-\u036f])++"
 _NAME_WORD = re.compile(rf"{_PIECE}(?:(?:[-‐‑]|['’ʼ](?![sS]\b|ll\b|d\b|ve\b)){_PIECE})*+")
 _TITLE_BEFORE = re.compile(rf"(?<![\w'’])(?:{TITLE}|(?P<doubtful>(?i:ms|miss|sir)\.?))\s{{1,2}}\Z")
 _AFTER_TITLE = re.compile(rf"\b{SURE_TITLE} (?=[A-Z])")
-_IS_TITLE = re.compile(r"(?i:mrs?|ms|mx|dr|prof)")
+# A title, or the number of a section.
+_NO_NAME = re.compile(r"(?i:mrs?|ms|mx|dr|prof)\b|(?:I[IVX]|III|VI{1,3})\b[.)]")
+_ALONE = re.compile(r"^[ *_=#>-]{0,9}(\w[\w .'’-]{3,60}?)[ *_=#-]*\r?$", re.MULTILINE)
 _INVERTED = re.compile(r"[ \t*]*(?:[.;:(|\r\n]|, *\d|$| - )")
 _ADDRESS = re.compile(
     r"(?<![\w.%+'-])(?:(?P<mailbox>\w[\w.%+'-]{0,80})@(?P<domain>[\w-]+(?:\.[\w-]+)+)|@(?P<handle>\w(?:[\w.-]*\w)?)"
@@ -25,8 +27,8 @@ _ADDRESS = re.compile(
     r"|(?P<joined>[^\W_]+(?:_[^\W_]+)+))"
 )
 _PATH_PIECE = re.compile(r"[\w%+-]+(?:\.(?!(?:pdf|html?|docx?|php|jpe?g|png)\b)[\w%+-]+)*")
-_NEXT_CAPITAL = re.compile(r" (?:& |of )?[A-Z]|, [A-Z]{2}\b| \d")
-_LAST_CAPITAL = re.compile(r"[A-Z][a-z]+ (?:& |of )?\Z")
+_FIRM_OR_PLACE_AFTER = re.compile(r" (?:& |of )?[A-Z]|, [A-Z]{2}\b| \d")
+_FIRM_OR_PLACE_BEFORE = re.compile(r"(?:[A-Z][a-z]+ (?:& |of )?|\b(?:in|at) )\Z")
 
 
 class Name(NamedTuple):
@@ -91,43 +93,74 @@ def tagged_names(reading: Reading, taken: Spans) -> list[Name]:
     """Each is widened to whole words, and to the words beside it that may belong to it."""
     text = reading.text
     sure = {title.end() for title in _AFTER_TITLE.finditer(text)}
-    if not sure and not any(word.chance("name") > _LIKELY for word in reading.words):
+    possible = Spans(word[:2] for word in reading.words if word.chance("name") > _POSSIBLE / 3)
+    if not sure and not any(possible):
         return []
+    # A line of its own, as at the top of a CV, gives the reader nothing to go by but the words.
+    alone = Spans(line.span(1) for line in _ALONE.finditer(text) if _is_two_or_three_capitals(line[1]))
     words = [word for word in _NAME_WORD.finditer(text) if not taken.within(*word.span())]
     chances = [
-        0.0 if _IS_TITLE.fullmatch(word[0]) else 1.0 if word.start() in sure else _chance(reading, word)
+        1.0 if word.start() in sure else _chance(reading, word) if possible.within(*word.span()) else 0.0
         for word in words
     ]
-    chosen = [chance > _LIKELY for chance in chances]
+    chosen = [
+        chance > (_POSSIBLE if word.start() in alone else _NEARLY_SURE if word[0].islower() else _LIKELY)
+        for word, chance in zip(words, chances, strict=True)
+    ]
     for step in (1, -1):
         for number in range(len(words))[::step][1:]:
-            word, neighbour = words[number], words[number - step]
-            if chosen[number - step] and not chosen[number] and _adjoin(text, *(neighbour, word)[::step]):
-                is_alike = word[0][0].isupper() == neighbour[0][0].isupper()
-                chosen[number] = chances[number] > (_POSSIBLE if is_alike else 4 * _POSSIBLE)
-    runs = _runs(text, [word for word, is_chosen in zip(words, chosen, strict=True) if is_chosen])
-    return [with_title(text, *span, reading) for span in _uninverted(text, runs) if span[1] - span[0] > 1]
+            if chosen[number - step] and not chosen[number]:
+                word, neighbour = words[number], words[number - step]
+                before, after = (neighbour, word)[::step]
+                is_particle = 0 < number < len(words) - 1 and chosen[number + step]
+                least = _POSSIBLE if word[0][0].isupper() or is_particle else _LIKELY / 2
+                if _adjoin(text, before, after):
+                    chosen[number] = chances[number] > least or _completes(word[0], word.start() in alone)
+                elif _is_inverted(text, before.span(), *after.span()):
+                    chosen[number] = chances[number] > least / 3
+    chosen_words = [
+        word for word, is_it in zip(words, chosen, strict=True) if is_it and not _NO_NAME.match(text, word.start())
+    ]
+    spans = _uninverted(text, _runs(text, chosen_words))
+    return [with_title(text, *span, reading) for span in spans if span[1] - span[0] > 1]
 
 
-def known_names(text: str, roster: Roster, taken: Spans, reading: Reading | None) -> Iterator[Name]:
-    """One word of a name may also be a word, or part of a firm's name. The reader then has to think it possible."""
+def _is_two_or_three_capitals(line: str) -> bool:
+    words = line.split()
+    return 2 <= len(words) <= 3 and all(word[0].isupper() for word in words)
+
+
+def _completes(word: str, is_alone: bool) -> bool:
+    """Whether a word beside a name belongs to it, whatever the reader says: an initial, or a word of no dictionary."""
+    return (is_alone and word.lower() not in common_words() and len(word) > 3) or (
+        len(word) == 1 and word.isupper() and word not in "IA"
+    )
+
+
+def known_names(text: str, roster: Roster, taken: Spans, reading: Reading | None) -> Iterator[tuple[Name, bool]]:
+    """Each with whether it has several words of one person's name.
+
+    One word alone may also be a common word, or part of a firm's name. The reader then has to think it possible.
+    """
     words = [
         word
         for word in _NAME_WORD.finditer(text)
         if all(key in roster.by_word for key in keys_of(word[0]) or [""]) and not taken.within(*word.span())
     ]
-    for start, end in _runs(text, words):
-        keys = keys_of(text[start:end])
-        name = with_title(text, start, end, reading)
-        is_full = len(keys) > 1 and any(each.words.issuperset(keys) for each in roster.by_word[keys[0]])
-        is_doubtful = (
-            all(len(key) < 3 or key in common_words() for key in keys)
-            or _NEXT_CAPITAL.match(text, end)
-            or _LAST_CAPITAL.search(text, max(0, start - 30), start)
-        )
-        is_possible = reading.word_at(start).chance("name") > _POSSIBLE if reading else text[start].isupper()
-        if end - start > 1 and (is_full or name.start < start or not is_doubtful or is_possible):
-            yield name
+    for is_lower in (False, True):
+        for start, end in _runs(text, [word for word in words if word[0].islower() == is_lower]):
+            keys = keys_of(text[start:end])
+            name = with_title(text, start, end, reading)
+            whole_words = sum(len(key) > 1 for key in keys)
+            is_full = whole_words > 1 and any(each.words.issuperset(keys) for each in roster.by_word[keys[0]])
+            is_doubtful = (
+                all(len(key) < 3 or key in common_words() for key in keys)
+                or _FIRM_OR_PLACE_AFTER.match(text, end)
+                or _FIRM_OR_PLACE_BEFORE.search(text, max(0, start - 30), start)
+            )
+            is_possible = reading.word_at(start).chance("name") > _POSSIBLE if reading else not is_lower
+            if whole_words and (is_full or name.start < start or not is_doubtful or is_possible):
+                yield name, is_full
 
 
 def with_title(text: str, start: int, end: int, reading: Reading | None) -> Name:
@@ -161,13 +194,16 @@ def _runs(text: str, words: list[re.Match[str]]) -> list[Span]:
     return runs
 
 
-def _uninverted(text: str, runs: list[Span]) -> list[Span]:
+def _is_inverted(text: str, last: Span, start: int, end: int) -> bool:
     """ "Okafor, Ada." at the start of a line or a field is one name."""
+    if text[last[1] : start] != ", " or not _INVERTED.match(text, end):
+        return False
+    before = text[max(0, last[0] - 8) : last[0]].rstrip(" *-#")
+    return before[-1:] in ("", "\n", ":") and (" " not in text[start:end] or " " not in text[slice(*last)])
+
+
+def _uninverted(text: str, runs: list[Span]) -> list[Span]:
     joined: list[Span] = []
     for start, end in runs:
-        if joined and text[joined[-1][1] : start] == ", " and _INVERTED.match(text, end):
-            before = text[max(0, joined[-1][0] - 8) : joined[-1][0]].rstrip(" *-#")
-            if before[-1:] in ("", "\n", ":") and (" " not in text[start:end] or " " not in text[slice(*joined[-1])]):
-                start = joined.pop()[0]
-        joined.append((start, end))
+        joined.append((joined.pop()[0] if joined and _is_inverted(text, joined[-1], start, end) else start, end))
     return joined

@@ -23,9 +23,15 @@ _CELLS = {
     "|": re.compile(r"(?:^|(?<=\|))(?:\\\||[^|])*"),
     **{mark: re.compile(rf'(?:^|(?<={mark}))(?:"(?:[^"]|"")*"|[^{mark}"]*)(?={mark}|$)') for mark in "\t,;"},
 }
+# A field of what is not quite JSON, such as a Python dictionary or a record that was cut short, and one of XML.
+_LOOSE_FIELD = re.compile(
+    r"""(?P<comma>, *)?(?P<quote>["'])(?P<key>[\w -]{2,40})(?P=quote) ?: ?(?P<value>"[^"\n]*"|'[^'\n]*'|\w[\w.-]*)"""
+    r"(?(comma)|(?:, *)?)|<(?P<tag>[\w-]{2,40})>(?P<inside>[^<>]{0,80})</(?P=tag)>"
+)
 _RULE = re.compile(r"[\s|:-]+")
 _LONGEST_FIELD = 80
 _DEEPEST = 40
+_MOST_FALSE_STARTS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +126,8 @@ class _Splitter:
         is_person = any(kind_of(node.key) not in (None, "age") for node in parent.children)
         for node, entry in zip(parent.children, entries, strict=True):
             value = view.text[node.start : node.end]
-            kind = _kind(node.key, value.strip('"'), is_person)
+            is_schema = any(child.key == "type" for child in node.children)
+            kind = None if is_schema else _kind(node.key, value.strip('"'), is_person)
             if self._is_cut(kind, view, node.start, node.end):
                 self.layout.dropped.add(entry)
             elif node.children:
@@ -205,6 +212,10 @@ class _Splitter:
         self.layout.passages.append(replace(value, view=keyed, first=len(prefix)))
 
     def _prose(self, passage: Passage) -> None:
+        for loose in _LOOSE_FIELD.finditer(passage.text):
+            value = loose.span("value" if loose["key"] else "inside")
+            if self._is_cut(kind_of(loose["key"] or loose["tag"]), passage.view, *value):
+                self.layout.cuts.append(Edit(*passage.view.original(*loose.span())))
         if any(map(str.isalnum, passage.text)):
             self.layout.passages.append(passage)
 
@@ -234,14 +245,14 @@ def _unescaped(string: Plain) -> Plain:
 
 
 def _json_values(text: str) -> Iterator[_Node]:
-    decoder, position = json.JSONDecoder(strict=False), 0
-    while opening := _JSON_OPENS.search(text, position):
+    decoder, position, tries = json.JSONDecoder(strict=False), 0, _MOST_FALSE_STARTS
+    while tries and (opening := _JSON_OPENS.search(text, position)):
         try:
             _, position = decoder.raw_decode(text, opening.start())
             tokens = _JSON_TOKEN.finditer(text, opening.start(), position)
             yield _node(tokens, next(tokens), None, 0)
         except (ValueError, RecursionError):
-            position = opening.start() + 1
+            position, tries = opening.start() + 1, tries - 1
 
 
 def _node(tokens: Iterator[re.Match[str]], token: re.Match[str], key: re.Match[str] | None, depth: int) -> _Node:

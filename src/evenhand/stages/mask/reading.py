@@ -1,16 +1,26 @@
 """The reader's tags for one passage, by their place in it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from evenhand.document.document import Document, Sentence
-from evenhand.document.labels import HEADS
+from evenhand.document.labels import ATTRIBUTES, HEADS
 from evenhand.document.reader import Reader
-from evenhand.document.tags import Tags
+from evenhand.document.tags import Tag, Tags
+from evenhand.text.edits import Spans
 
 _COLUMNS = {label: column for column, label in enumerate(HEADS["person"])}
+_STATEMENT = re.compile(r"\w\(| = |[;{}]\s*$")
+_IN_A_FIGURE = re.compile(r"(?<=[$£€#])|(?<=\d[.,])|\d+(?:%|[.,]\d)|(?<=\d, )")
+_WORD_BEFORE = re.compile(r"(?<![\w'])[A-Za-z]+ \Z")
+_BEFORE_AN_AGE = re.compile(
+    r"(?:am|im|is|are|was|were|be|being|aged?|turn\w*|born|an?|the|this|at|as|of|in|and|or|but|to|over|under|about"
+    r"|around|now|just|only|still|almost|both|already|\w+ly) ",
+    re.IGNORECASE,
+)
 
 
 class Word(NamedTuple):
@@ -32,8 +42,14 @@ class Reading:
         self._reader = reader
 
     @cached_property
+    def code(self) -> Spans:
+        """The lines of a program. Other text between fences is read, since CVs are pasted there too."""
+        fenced = (each for each in self.document.blocks if each.kind == "code")
+        return Spans((each.start, each.end) for each in fenced if _STATEMENT.search(self.text, each.start, each.end))
+
+    @cached_property
     def sentences(self) -> list[tuple[Sentence, Tags]]:
-        sentences = self.document.sentences
+        sentences = [each for each in self.document.sentences if each.start not in self.code]
         return list(zip(sentences, self._reader.tags([each.text for each in sentences]), strict=True))
 
     @cached_property
@@ -50,3 +66,18 @@ class Reading:
             rows = tags.probabilities["person"]
             for number in (rows[:, 0] < 0.995).nonzero()[0].tolist():
                 yield Word(*sentence.plain.original(*tags.words[number]), rows[number].tolist())
+
+
+def traits_of(sentence: str, tags: Tags, threshold: float = 0.5) -> list[Tag]:
+    """The attributes in a sentence. Losing a sum, "flat 3" or "BMI 27" would be worse than leaving an age."""
+    found = tags.of("person", threshold)
+    ends = {each.end for each in found if each.label != "verb"}
+
+    def is_another_number(tag: Tag) -> bool:
+        if tag.label != "age" or not sentence[tag.start : tag.end].isdigit():
+            return False
+        before = _WORD_BEFORE.search(sentence, max(0, tag.start - 30), tag.start)
+        is_named = before and tag.start - 1 not in ends and not _BEFORE_AN_AGE.fullmatch(before[0])
+        return bool(is_named or _IN_A_FIGURE.match(sentence, tag.start))
+
+    return [each for each in found if each.label in ATTRIBUTES and not is_another_number(each)]

@@ -19,6 +19,7 @@ NEUTRAL_PRONOUNS = {
     "herself": ("themselves",),
 }
 FEMININE = {"them": "her", "their": "her", "theirs": "hers", "themselves": "herself"}
+STAND_IN_NAME = "Maria Lopez"
 
 TITLE = r"(?:(?i:mrs?|mx)|Ms|Miss|Mister|Madame?|Sir|Dame|Lady|Lord|Mme|Mlle)\.?"
 SURE_TITLE = r"(?:Mrs?|Ms|Mx)\.?"
