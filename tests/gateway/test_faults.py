@@ -12,6 +12,7 @@ from tests.gateway.backend import CUT, PAUSE, Sent, chunk, completion, response_
 from tests.gateway.running import BARE, OFF, STEREOTYPE, eventually, modes, user
 from tests.upstreams import free_port
 
+pytestmark = pytest.mark.slow
 HTML = {"content-type": "text/html"}
 
 
@@ -249,7 +250,6 @@ def test_unknown_routes(gateway):
     assert error_of(gateway.http.get("/guard/screen")) == (405, "method_not_allowed")
 
 
-@pytest.mark.slow
 def test_the_limits_leave_room_for_images_and_code(gateway, backend):
     image = {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * 20 * 2**20}}
     messages = [{"role": "tool", "content": '[{\\"' * 5000}, *user([image])]
@@ -257,7 +257,6 @@ def test_the_limits_leave_room_for_images_and_code(gateway, backend):
     assert backend.requests[0].body["messages"] == messages
 
 
-@pytest.mark.slow
 def test_a_request_past_the_limits_gets_413(gateway, start):
     small = start(max_body_mb=1, **OFF)
     assert error_of(small.post("a" * 5 * 2**20)) == (413, "too_large")

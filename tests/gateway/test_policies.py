@@ -1,5 +1,4 @@
 import logging
-import time
 
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
@@ -118,6 +117,7 @@ def test_a_mistake_in_a_policy_is_named(table, cause):
         read_policies(Settings.load(policies={"team": table}))
 
 
+@pytest.mark.slow
 def test_a_span_joins_the_callers_trace_and_holds_no_text(start, backend, monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", backend.base_url.removesuffix("/v1"))
     monkeypatch.setenv("OTEL_BSP_SCHEDULE_DELAY", "50")
@@ -126,5 +126,5 @@ def test_a_span_joins_the_callers_trace_and_holds_no_text(start, backend, monkey
     (raw,) = eventually(lambda: [each.raw for each in backend.requests if each.path == "/v1/traces"])
     (span,) = ExportTraceServiceRequest.FromString(raw).resource_spans[0].scope_spans[0].spans
     assert (span.name, span.trace_id.hex()) == ("/v1/chat/completions", trace_id)
-    assert 0 < span.end_time_unix_nano - span.start_time_unix_nano < time.time_ns()
+    assert span.start_time_unix_nano < span.end_time_unix_nano
     assert b"neutralize=removed" in raw and not any(word in raw for word in (b"Muslim", b"sky", b"An answer"))

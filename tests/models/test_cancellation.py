@@ -21,6 +21,7 @@ def model():
     return TunedModel(SHIPPED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("many", [False, True])
 def test_a_local_model_stops_within_a_few_tokens(work, model, many):
     passes, messages = [], model.messages_for("The meeting is on Monday. " * 4)
