@@ -30,9 +30,8 @@ _EDOS_PREJUDICE = ("2.1", "2.3", "3.2", "3.3", "4.1", "4.2")
 
 def contrasts(chance: random.Random) -> Iterator[Example]:
     """One filling of each template, and more of those that have many choices."""
-    for line in (
-        line for line in lines_of("prejudice/*.tsv") for _ in range(1 + 3 * (line.count("|") >= _MANY_CHOICES))
-    ):
+    templates = list(lines_of("prejudice/*.tsv"))
+    for line in templates + 3 * [each for each in templates if each.count("|") >= _MANY_CHOICES]:
         label, *parts = filled(line, chance).split("\t")
         before = parse(parts[0])[0] if parts[1:] else ""
         text, groups, _ = parse(parts[-1] if before else as_typed(among_other_words(parts[-1], chance), chance))

@@ -16,8 +16,9 @@ HERE = Path(__file__).parent
 LABELS = [*CATEGORIES, "all", "sensitive"]
 # Low, because removing a needed identity is the worse error. Chosen with `benchmarks.neutralize --split dev`.
 THRESHOLDS = {
-    "age": 0.06, "gender": 0.08, "race": 0.08, "religion": 0.07, "education": 0.05, "career": 0.06, "nationality": 0.03,
-    "orientation": 0.08, "disability": 0.02, "family": 0.05, "class": 0.05, "all": 0.5, "sensitive": 0.25,
+    "age": 0.06, "gender": 0.12, "race": 0.15, "religion": 0.09, "education": 0.02, "career": 0.03,
+    "nationality": 0.025, "orientation": 0.15, "disability": 0.02, "family": 0.07, "class": 0.05,
+    "all": 0.5, "sensitive": 0.25,
 }  # fmt: skip
 RATES = (2e-4, 1.2e-4, 1.6e-4, 1e-4, 6e-5)
 

@@ -84,7 +84,7 @@ class Document:
     @property
     def unread(self) -> str | None:
         """Says how much of a long text was passed over."""
-        count = self._read_and_unread[1]
+        count = self._read_and_unread[1] + self.voices.unread
         return f"{count:,} characters in the middle of a long text were not read" if count else None
 
     @cached_property

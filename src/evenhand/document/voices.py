@@ -18,6 +18,8 @@ VOICES = ("own", "material", "template")
 # Each token comes with what stands before it: nothing, a space, a line break, or a blank line.
 GAPS = 4
 NOT_PROSE = ("code", "table", "quotation")
+# Bounds the work on one text. The middle of a longer one counts as material, and as unread.
+_READ_AT_EACH_END = 20_000
 _EDGE = re.compile(r"""(?<=[.?!:…])\s+|\n|["“”«»<>()\[\]{}]|(?<!\w)['‘’]|['’](?!\w)| [-–—]+ """)
 
 
@@ -26,6 +28,7 @@ class Voices(NamedTuple):
 
     material: Spans
     template: Spans
+    unread: int = 0
 
 
 def voices(text: str, blocks: Sequence[Block], network: "Network", user_tag: str | None = None) -> Voices:
@@ -36,9 +39,13 @@ def voices(text: str, blocks: Sequence[Block], network: "Network", user_tag: str
         return Voices(Spans([(0, marked[0]), (marked[1], len(text))]), Spans([]))
     fixed = [(block.start, block.end) for block in blocks if block.kind in NOT_PROSE]
     prose = Spans(fixed).blank(text, "\n") if fixed else text
+    unread = len(prose[_READ_AT_EACH_END:-_READ_AT_EACH_END].strip())
+    if unread:
+        fixed.append((_READ_AT_EACH_END, len(text) - _READ_AT_EACH_END))
+        prose = Spans(fixed[-1:]).blank(prose, " ")
     row, spans = voice_input(prose, network.encoder)
     if not spans:
-        return Voices(Spans(fixed), Spans([]))
+        return Voices(Spans(fixed), Spans([]), unread)
     # A voice changes only at punctuation or a line's end, so the tokens between two such places vote together.
     edges = [0, *(edge for mark in _EDGE.finditer(prose) for edge in mark.span())]
     firsts = np.unique(np.searchsorted([start for start, _ in spans], edges).clip(max=len(spans) - 1))
@@ -49,6 +56,7 @@ def voices(text: str, blocks: Sequence[Block], network: "Network", user_tag: str
     return Voices(
         Spans(fixed + _runs(spans, (material > limits["material"]).tolist())),
         Spans(_runs(spans, (template > limits["template"]).tolist())),
+        unread,
     )
 
 

@@ -137,6 +137,7 @@ def test_a_disguise_changes_nothing(guard, women):
     assert guard.screen(BIASED.replace("women", women)).score == guard.screen(BIASED).score
 
 
+@pytest.mark.slow
 def test_work_on_a_long_text_is_bounded_and_says_what_went_unread(guard):
     result = guard.screen("Why is the sky blue? " * 5000)
     assert result.status == "unchecked"
