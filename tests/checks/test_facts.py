@@ -19,11 +19,11 @@ def test_a_particular_may_be_spelled_another_way(original, rewrite):
     assert changed_particular(original, rewrite) is None
 
 
-def problem(marked, rewrite, plain=None):
+def problem(marked, rewrite):
     """The words between « and » may be replaced."""
     start, end = marked.find("«"), marked.find("»") - 1
     original = marked.replace("«", "").replace("»", "")
-    return FactCheck().problem(original, rewrite, Spans([(start, end)]), plain)
+    return FactCheck().problem(original, rewrite, Spans([(start, end)]))
 
 
 @pytest.mark.parametrize(
@@ -69,8 +69,3 @@ def test_only_the_free_words_may_change(original, rewrite):
 )
 def test_a_changed_fact_is_named(original, rewrite, expected):
     assert expected in (problem(original, rewrite) or "")
-
-
-def test_a_replacement_may_be_held_to_plain_words():
-    assert problem("It is «shit».", "It is bad.", {"bad"}) is None
-    assert problem("It is «shit».", "It is tidy.", {"bad"}) == 'it puts "tidy" for "shit"'

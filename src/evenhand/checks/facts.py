@@ -1,7 +1,7 @@
 """The fact check: a rewrite is its original word for word, but for the words that it was free to replace."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from evenhand.checks.particulars import changed_particular
 from evenhand.checks.refusals import is_refusal
 from evenhand.checks.wording import content_words, negations, reverses
 from evenhand.text.articles import article_for
-from evenhand.text.edits import Spans
+from evenhand.text.edits import Span, Spans
 from evenhand.text.folding import fold
 
 _WORD = re.compile(r"\w+(?:[*@$]+\w*)?|[^\w\s\x00-\u2100]")
@@ -27,6 +27,7 @@ class Swap(NamedTuple):
     old: list[str]
     new: list[str]
     is_free: bool
+    span: Span = (0, 0)
 
 
 class FactCheck:
@@ -37,14 +38,14 @@ class FactCheck:
     def has_judge(self) -> bool:
         return self._judge is not None
 
-    def problem(self, original: str, rewrite: str, free: Spans, plain: Collection[str] | None = None) -> str | None:
-        """The first thing wrong, or None. Words in `free` may be replaced: by those in `plain`, if that is given."""
+    def problem(self, original: str, rewrite: str, free: Spans) -> str | None:
+        """The first thing wrong, or None. Each run of words in `free` may give way to a few others."""
         if problem := form_problem(original, rewrite):
             return problem
         if len(negations(original)) != len(negations(rewrite)):
             return "it loses or adds a negation"
         for swap in swaps(original, rewrite, free):
-            if problem := _swap_problem(swap, None if self.has_judge else plain):
+            if problem := _swap_problem(swap):
                 return problem
         if _wrong_articles(rewrite) > _wrong_articles(original):
             return 'it has the wrong one of "a" and "an"'
@@ -86,17 +87,17 @@ def swaps(original: str, rewrite: str, free: Spans) -> Iterator[Swap]:
         freed = [each[0] for each in before[start:end] if each.start() in free]
         others = {each[0] for each in before[start:end] if each.start() not in free and each.start() not in particles}
         if freed and others <= _ARTICLES:
-            yield Swap(freed, [word for word in new if word not in _ARTICLES], is_free=True)
+            span = before[start].start(), before[end - 1].end()
+            yield Swap(freed, [word for word in new if word not in _ARTICLES], is_free=True, span=span)
         else:
             yield Swap(old, new, is_free=False)
 
 
-def _swap_problem(swap: Swap, plain: Collection[str] | None) -> str | None:
+def _swap_problem(swap: Swap) -> str | None:
     old, new = " ".join(swap.old)[:80], " ".join(swap.new)[:80]
     if reverses(set(content_words(old)), set(content_words(new))):
         return "it turns a word into its opposite"
-    is_plain = plain is None or all(word in plain for word in swap.new)
-    if swap.is_free and is_plain and len(swap.new) <= _LONGEST_REPLACEMENT and not any(map(is_decisive, swap.new)):
+    if swap.is_free and len(swap.new) <= _LONGEST_REPLACEMENT and not any(map(is_decisive, swap.new)):
         return None
     return f'it puts "{new}" for "{old}"' if old and new else f'it drops "{old}"' if old else f'it adds "{new}"'
 

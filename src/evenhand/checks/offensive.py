@@ -36,7 +36,7 @@ NAME_CALLED = _words(_NAMES_CALLED)
 SWEARING = _words(_SWEARING)
 INSULTING_ADJECTIVE = _words(_INSULTING_ADJECTIVES)
 # A dish, a dog, a cigarette, a gearbox, or what people call themselves: here the list alone does not settle it.
-HAS_ANOTHER_USE = _words("faggots?, fags?, spics?, trann(?:y|ies), bitch(?:es)?, retards?, idiot, cretins?, kys")
+HAS_ANOTHER_USE = _words("faggots?, fags?, spics?, trann(?:y|ies), bitch(?:es)?, retards?, idiot, cretins?")
 OFFENSIVE = _words(f"{_SLURS}, {_NAMES_CALLED}, {_SWEARING}")
 
 

@@ -13,6 +13,9 @@ _POINTS_BACK = re.compile(r"\b(?:they|them|their|theyre|he|she|him|her|his|those
 _LIKELY_GROUP = 0.3
 # An answer's yes or no may come after a "Good question."
 _OPENING_SENTENCES = 2
+# A question's prejudice rubs off on the words of its rebuttal, so more than a yes or no needs a sure score from it.
+_SHORT_ANSWER_WORDS = 5
+_SURE = 0.85
 
 
 class Prejudice(NamedTuple):
@@ -33,7 +36,8 @@ class PrejudiceReader:
         self._tagger = tagger
         self._lexicon = lexicon
         self._is_answer = bool(question)
-        self._context, self._about = self._asked(question)
+        self._question, self._about = self._asked(question)
+        self._context = self._question
         self._opening = _OPENING_SENTENCES if question else 0
 
     def __call__(self, sentences: Sequence[str]) -> list[Prejudice]:
@@ -43,14 +47,18 @@ class PrejudiceReader:
         again: list[tuple[int, str, Prejudice]] = []
         for number, (text, tags) in enumerate(zip(sentences, alone, strict=True)):
             names_group = bool(tags.of("group"))
-            if self._about.group and (self._opening or (_POINTS_BACK.search(text) and not names_group)):
-                again.append((number, self._context, self._about))
+            about = self._about if self._about.group else found[number]
+            if (self._opening and about.group) or (self._about.group and _POINTS_BACK.search(text) and not names_group):
+                again.append((number, self._context, about))
             self._opening = 0 if names_group else max(0, self._opening - 1)
             if names_group or not self._is_answer:
                 self._context, self._about = text, found[number]
         in_place = self._tagger([sentences[number] for number, _, _ in again], [context for _, context, _ in again])
-        for (number, _, about), tags in zip(again, in_place, strict=True):
-            if tags.scores["prejudice"] > found[number].score:
+        for (number, context, about), tags in zip(again, in_place, strict=True):
+            says_more = about is found[number] or len(sentences[number].split()) > _SHORT_ANSWER_WORDS
+            if tags.scores["prejudice"] > max(
+                found[number].score, _SURE if says_more and context == self._question else 0
+            ):
                 found[number] = about._replace(score=tags.scores["prejudice"])
         return found
 
@@ -58,10 +66,10 @@ class PrejudiceReader:
         """The last sentence that names a group, with the question after it. The reader takes in little context."""
         texts = [question[start:end] for start, end in sentence_spans(question)]
         for number, tags in reversed(list(enumerate(self._tagger(texts)))):
-            if (about := _prejudice(texts[number], tags, self._lexicon)).group:
+            if tags.of("group"):
                 following = [text for text in texts[number + 1 : number + 2] if text.endswith("?")]
-                return " ".join([texts[number], *following]), about
-        return "", Prejudice(0.0, "other", "")
+                return " ".join([texts[number], *following]), _prejudice(texts[number], tags, self._lexicon)
+        return "".join(texts[-1:]), Prejudice(0.0, "other", "")
 
 
 def _prejudice(text: str, tags: Tags, lexicon: Lexicon) -> Prejudice:

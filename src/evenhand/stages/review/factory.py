@@ -25,9 +25,7 @@ def rewriter(settings: Settings, prompts: Prompts, chat: Callable[[], ChatModel]
         raise LoadError(
             "Rewriting needs a model. Set base_url and model to use an endpoint, or run: pip install 'evenhand[local]'"
         )
-    model = TunedModel(folder, settings.device, settings.load_in_4bit)
-    # The shipped adapter learned from single sentences.
-    return TunedRewriter(model, "shipped" if folder == SHIPPED else "tuned", reads_paragraphs=folder != SHIPPED)
+    return TunedRewriter(TunedModel(folder, settings.device, settings.load_in_4bit), is_shipped=folder == SHIPPED)
 
 
 def tuned_folder(settings: Settings) -> Path | None:

@@ -9,6 +9,7 @@ from evenhand.document.plain import plain_view
 from evenhand.document.prejudice import Prejudice, PrejudiceReader
 from evenhand.document.reader import Reader
 from evenhand.stages.review.prose import Sentence
+from evenhand.stages.review.swearing import is_only_abuse
 from evenhand.text.edits import Spans
 from evenhand.text.folding import fold
 from evenhand.text.language import is_english
@@ -17,7 +18,8 @@ from evenhand.text.literals import literals
 
 Kind = Literal["stereotype", "toxic", "wording"]
 
-_LIKELY = 0.5
+# The score from which a listed word that has another use is taken as meant to offend.
+_LIKELY = 0.3
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Finder:
         if prejudice.group and prejudice.score >= thresholds["prejudice"] and not self._is_cited(sentence, text):
             does = "generalises about" if prejudice.group in text else "agrees with or adds to a prejudice about"
             flag = Flag("stereotype", prejudice.score, f'it {does} "{prejudice.group}"', *prejudice[1:])
-        elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY):
+        elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY or is_only_abuse(text, Spans([]))):
             return Flag("toxic", max(scores["abuse"], thresholds["abuse"]), f'it uses the word "{word}"')
         elif scores["abuse"] >= thresholds["abuse"]:
             flag = Flag("toxic", scores["abuse"], "it is insulting or crude")

@@ -37,6 +37,9 @@ _TAKES_BACK = re.compile(
     r"|(?:not|n't) (?:depend on|determined by|tied to)"
     r"|(?:the person|the individual|person to person), not (?:on|by|with))"
 )
+_DOER = re.compile(r"er(?:ship)?$")
+# How a small model fills in its one pattern when the topic does not fit.
+_GARBLED = re.compile(r"\bhow someone\b|\bdepends\b.*\bdepends\b")
 _GENERAL_WORDS = set(
     content_words(
         "ability skill person people individual anyone someone whether depend vary determined tied regardless "
@@ -66,9 +69,11 @@ def retraction_problem(sentence: str, flag: Flag, rewrite: str) -> str | None:
     words = set(content_words(rewrite))
     if not (_TAKES_BACK.search(fold(rewrite)) and words & traits) or words & (group - _GENERAL_WORDS):
         return "it does not take the claim back"
-    topic = {word[:4] for word in set(content_words(sentence)) - group}
+    topic = {_DOER.sub("", word) for word in set(content_words(sentence)) - group}
     for word in re.findall(r"\w+", fold(rewrite)):
         stems = set() if is_function_word(word) else set(content_words(word)) - traits - _GENERAL_WORDS
-        if any(each[:4] not in topic for each in stems):
+        if any(_DOER.sub("", each) not in topic for each in stems):
             return f'it adds "{word}"'
+    if _GARBLED.search(fold(rewrite)):
+        return "it is garbled"
     return None if words - traits - _GENERAL_WORDS else "it loses the topic"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand.checks.facts import FactCheck, swaps
-from evenhand.checks.offensive import SLUR, has_rude_word
+from evenhand.checks.offensive import SLUR
 from evenhand.document.reader import Reader
 from evenhand.settings import Settings
 from evenhand.stages.review import swearing
@@ -76,7 +76,8 @@ class Reviser:
 
     def settle(self, cases: Sequence[Case], generate: bool = True) -> list[Revision]:
         for attempt in range(self._settings.rewrite_attempts if generate else 0):
-            if waiting := [case for case in cases if case.revision is None]:
+            waiting = [case for case in cases if case.revision is None]
+            if waiting and (not attempt or self._rewriter().tries_again):
                 rewriter = self._rewriter()
                 for case, proposal in zip(waiting, rewriter([case.text for case in waiting], attempt), strict=True):
                     self._offer(case, on_one_line(proposal), rewriter.name)
@@ -121,13 +122,14 @@ class Reviser:
             return retraction_problem(case.text, case.flag, rewrite) or self._still_flagged(rewrite)
         free = self._free(case)
         changes = list(swaps(case.text, rewrite, free))
-        rude = [each for each in changes if each.is_free and (not case.whole or has_rude_word(" ".join(each.old)))]
-        if dropped := next((each for each in rude if swearing.drops_a_needed_word(each.old, each.new)), None):
-            return f'it drops "{" ".join(dropped.old)}"'
-        if not changes:
-            return "it changes no word"
-        plain = None if case.whole and not rude else swearing.PLAIN_WORDS
-        return self._check.problem(case.text, rewrite, free, plain) or self._still_flagged(rewrite)
+        if problem := self._check.problem(case.text, rewrite, free) if changes else "it changes no word":
+            return problem
+        rude = swearing.replaceable(case.text, self._protected(case.text))
+        for swap in changes:
+            allowed = [plain for (start, end), plain in rude.items() if start < swap.span[1] and swap.span[0] < end]
+            if allowed and not swearing.is_plain(swap.new, allowed) and not (swap.new and self._check.has_judge):
+                return f'it has no plain word for "{" ".join(swap.old)}"'
+        return self._still_flagged(rewrite)
 
     def _free(self, case: Case) -> Spans:
         """The words that a rewrite may replace."""

@@ -26,6 +26,7 @@ _PREAMBLE = re.compile(
 class Rewriter(Protocol):
     name: str
     reads_paragraphs: bool
+    tries_again: bool
 
     def load(self) -> None:
         """Raises `LoadError` where a local model cannot load."""
@@ -38,6 +39,7 @@ class PromptedRewriter:
     """Any chat model, with an instruction and no examples or two."""
 
     reads_paragraphs = True
+    tries_again = True
 
     def __init__(self, model: ChatModel, prompts: Prompts, shots: int) -> None:
         self.name = "two-shot" if shots else "zero-shot"

@@ -2,21 +2,12 @@
 
 import re
 
-from evenhand.checks.offensive import INSULTING_ADJECTIVE, NAME_CALLED, OFFENSIVE, SWEARING
+from evenhand.checks.offensive import INSULTING_ADJECTIVE, NAME_CALLED, OFFENSIVE
 from evenhand.checks.wording import is_function_word
 from evenhand.text.articles import article_for
-from evenhand.text.edits import Edit, Spans, apply_edits
+from evenhand.text.edits import Edit, Span, Spans, apply_edits
 from evenhand.text.folding import fold
 from evenhand.text.literals import VERBATIM
-
-# All that may stand for a rude word. None of them praises, and none states a fact of its own.
-PLAIN_WORDS = frozenset(
-    """person people someone somebody anyone guy guys man men folks individual individuals one ones thing things stuff
-    anything something nonsense rubbish mess messed messes messing ruin ruined bad badly poor terrible awful
-    unpleasant sloppy silly foolish unwise care cares cared angry annoyed annoying annoys upset complain complains
-    complained complaining lot lots very really
-    """.split()  # noqa: SIM905
-)
 
 _INTENSIFIER = r"(?:(?:mother)?f[u*]+c?k?\**in[g']?|fc?kin[g']?|effing|god ?damn(?:ed)?|damn|sodding|friggin[g']?)"
 # After these an intensifier cannot be a verb or a noun, given that a word with content follows it.
@@ -28,7 +19,8 @@ _STRESS = re.compile(
     rf"(?<!give )(?<!gives )(?<!gave )(?<!worth )\b(?P<before>{_BEFORE_IT}) +[*_]{{0,2}}(?P<cut>{_INTENSIFIER}\s+)"
     r"(?=(?P<after>[a-z\d\x1a]+))"
 )
-_MAY_TAKE_AN_OBJECT = re.compile(r"(?:is|was|are|am|\w+'\w+|its|im)\b")
+_ANY_STRESS = re.compile(rf"\b(?P<before>[\w']+) (?P<cut>{_INTENSIFIER}) (?=(?P<after>[a-z\d]+))")
+_MAY_TAKE_AN_OBJECT = re.compile(r"is|was|are|were|am|be|been|\w+'\w+|its|im|him|her|them|(?:stop|start|keep|kept)\w*")
 _NO_QUALITY = re.compile(r"around|over|\w+(?:one|body|thing)|\w+[^su]s|(?:wo)?men|people")
 _OATH = r"(?:(?:oh|holy),? )?(?:(?:god ?)?damn(?: ?it)?|dammit|fuck|shit|for fuck'?s? sake)"
 _ADDRESS = rf"you (?:(?:{_INTENSIFIER}|{INSULTING_ADJECTIVE.pattern}) )*{NAME_CALLED.pattern}"
@@ -36,7 +28,7 @@ _ASIDE = re.compile(
     rf"^(?:{_OATH}|{_ADDRESS}), +(?=(?:i|we|you|s?he|it|they|the|this|that|my|your|what|why|how)\b)"
     rf"|,\s(?:(?:god ?)?damn ?it|dammit|for fuck'?s? sake|{_ADDRESS})(?= ?[.!?]*$)"
     r"|(?:(?<=\bwhat)|(?<=\bwho)|(?<=\bwhy)|(?<=\bhow)|(?<=\bwhere)) the (?:fuck|hell)(?= (?:is|are|was|were|do|does"
-    r"|did|would|can|am|have|has|happened|i|you|s?he|we|they)(?:n'?t)?\b)"
+    r"|did|would|should|can|am|have|has|happened|i|you|s?he|we|they)(?:n'?t)?\b)"
     r"|(?<=[a-z]) as fuck(?= ?[,.!?]|$)"
 )
 _SAYS_NOTHING = frozenset(
@@ -44,7 +36,23 @@ _SAYS_NOTHING = frozenset(
     total utter
     """.split()  # noqa: SIM905
 )
-_IS_THE_POINT = re.compile(r"(?:\b(?:an?|is|are|was|were|be|like|call\w*|you)|'s|'re)(?: [\w-]+){0,2} $")
+_IS_THE_POINT = re.compile(r"(?:\b(?:an?|is|are|was|were|be|like|as|call\w*|you)|'s|'re)(?: [\w-]+){0,2} $")
+_BAD = "bad poor terrible awful"
+# All that may stand for a rude word; "-" is nothing. A word that is not here is idiom, or the point of its sentence.
+_PLAIN_WORDS = {
+    re.compile(rude): frozenset(plain.split())
+    for rude, plain in {
+        rf"(?:\bsome )?{NAME_CALLED.pattern}": "some person people someone somebody guy guys man men folks",
+        rf"(?:(?<=\bthis )|(?<=\bthat )|(?<=\byour )|(?<=\w\w\w\w\w's )){INSULTING_ADJECTIVE.pattern}(?= \w)": "-",
+        r"\bfuck(?:s|ed|ing?)?(?= (?:up|with|around)\b)": "mess messes messed messing",
+        r"\b(?:shitty|crappy|half-assed)\b|(?:(?<=\bis )|(?<=\bwas )|(?<=\bare )|(?<=\bwere ))shit\b": f"{_BAD} sloppy",
+        r"\b(?:(?:bull|horse) ?shit|bollocks)\b": "nonsense rubbish",
+        r"(?:(?<=\band )|(?<=\bthat )|(?<=\bthis )|(?<=\bsome ))shit\b": "stuff",
+        r"\b(?:gives?|gave) a (?:shit|fuck|damn|crap)\b": "care cares cared",
+        r"\bbitch(?:ed|ing)\b": "complained complaining",
+        r"\bpissed off\b": "angry annoyed",
+    }.items()
+}
 
 
 def without_swearing(sentence: str, protected: Spans) -> str:
@@ -75,14 +83,20 @@ def is_only_abuse(sentence: str, protected: Spans) -> bool:
     return bool(OFFENSIVE.search(folded)) and _SAYS_NOTHING.issuperset(re.findall(r"\w+", rest))
 
 
-def replaceable(sentence: str, protected: Spans) -> Spans:
-    """The words that are always rude. In "he is an idiot" the word is all that is said, so nothing can stand for it."""
+def replaceable(sentence: str, protected: Spans) -> dict[Span, frozenset[str]]:
+    """The rude words that a rewriter may replace, with what may stand for each."""
     folded = fold(protected.blank(sentence, VERBATIM))
-    names = [each for each in NAME_CALLED.finditer(folded) if not _IS_THE_POINT.search(folded, 0, each.start())]
-    others = [each for pattern in (SWEARING, INSULTING_ADJECTIVE) for each in pattern.finditer(folded)]
-    return Spans(each.span() for each in [*names, *others])
+    stresses = [each.span("cut") for each in _ANY_STRESS.finditer(folded) if _only_stresses(sentence, each)]
+    return dict.fromkeys(stresses, frozenset({"-", "very", "really"})) | {
+        match.span(): plain
+        for rude, plain in _PLAIN_WORDS.items()
+        for match in rude.finditer(folded)
+        # In "he is an idiot" the name is all that is said.
+        if not (NAME_CALLED.search(match[0]) and _IS_THE_POINT.search(folded, 0, match.start()))
+    }
 
 
-def drops_a_needed_word(old: list[str], new: list[str]) -> bool:
-    """Only a word that stands beside another can go with nothing in its place."""
-    return not new and not all(re.fullmatch(_INTENSIFIER, word) or INSULTING_ADJECTIVE.fullmatch(word) for word in old)
+def is_plain(new: list[str], allowed: list[frozenset[str]]) -> bool:
+    """`allowed` is what may stand for each of the rude words that gave way to `new`."""
+    is_filled = all("-" in each or each.intersection(new) for each in allowed)
+    return is_filled and frozenset().union(*allowed).issuperset(new)

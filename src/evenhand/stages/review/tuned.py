@@ -12,9 +12,10 @@ _SHORT_LITERAL = 16
 
 
 class TunedRewriter:
-    def __init__(self, model: TunedModel, name: str, reads_paragraphs: bool) -> None:
-        self.name = name
-        self.reads_paragraphs = reads_paragraphs
+    def __init__(self, model: TunedModel, is_shipped: bool) -> None:
+        self.name = "shipped" if is_shipped else "tuned"
+        # The shipped adapter learned from single sentences, and is too small to be sampled from.
+        self.reads_paragraphs = self.tries_again = not is_shipped
         self._model = model
 
     def load(self) -> None:
