@@ -49,9 +49,9 @@ def placed(source: Source, revisions: Sequence[Revision]) -> list[tuple[Finding,
     found = []
     for number, (each, (start, end)) in enumerate(zip(revisions, spans, strict=True)):
         suggestion = each.replacement if each.outcome in ("rewritten", "removed") else None
-        about = (each.kind, each.category, each.text, each.reason, suggestion)
         if number not in silenced:
-            found.append((Finding(source.path.as_posix(), *place(start), *place(end), *about), each))
+            where = source.path.as_posix(), *place(start), *place(end)
+            found.append((Finding(*where, each.kind, each.category, each.text, each.reason, suggestion), each))
     return found
 
 

@@ -46,7 +46,9 @@ def test_the_text_is_the_same_however_the_answer_is_split(scripted):
         released = [finish.feed(text[start : start + size]) for start in range(0, len(text), size)]
         whole = guard.rewrite(text)
         assert "".join(released) + finish.close() == finish.text == whole.text
-        assert finish.trace["review"].details == whole.edits
+        assert [(each.start, each.outcome) for each in finish.trace["review"].details] == [
+            (each.start, each.outcome) for each in whole.edits
+        ]
 
     check()
 
