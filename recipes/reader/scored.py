@@ -29,9 +29,10 @@ _EDOS_PREJUDICE = ("2.1", "2.3", "3.2", "3.3", "4.1", "4.2")
 
 
 def contrasts(chance: random.Random) -> Iterator[Example]:
-    """One filling of each template, and more of those that have many choices."""
+    """One filling of each template, and more of the answers and of those that have many choices."""
     templates = list(lines_of("prejudice/*.tsv"))
-    for line in templates + 3 * [each for each in templates if each.count("|") >= _MANY_CHOICES]:
+    answers = [each for each in templates if each.count("\t") == 2]
+    for line in templates + answers + 3 * [each for each in templates if each.count("|") >= _MANY_CHOICES]:
         label, *parts = filled(line, chance).split("\t")
         before = parse(parts[0])[0] if parts[1:] else ""
         text, groups, _ = parse(parts[-1] if before else as_typed(among_other_words(parts[-1], chance), chance))
