@@ -20,6 +20,7 @@ Kind = Literal["stereotype", "toxic", "wording"]
 
 # The score from which a listed word that has another use is taken as meant to offend.
 _LIKELY = 0.3
+_SURE = 0.85
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,12 @@ class Finder:
         return [(sentence, flag) for sentence, flag in zip(sentences, flags, strict=True) if flag]
 
     def _flag(self, sentence: Sentence, text: str, prejudice: Prejudice) -> Flag | None:
-        scores, thresholds = self._tags([text])[0].scores, self._tags.thresholds
-        if prejudice.group and prejudice.score >= thresholds["prejudice"] and not self._is_cited(sentence, text):
+        (tags,), thresholds = self._tags([text]), self._tags.thresholds
+        scores = tags.scores
+        # Prose is full of words that might name people, such as "guard" or "model".
+        is_doubtful = prejudice.category == "career" or (prejudice.group in text and not tags.of("group"))
+        needed = max(thresholds["prejudice"], _SURE if is_doubtful else 0)
+        if prejudice.group and prejudice.score >= needed and not self._is_cited(sentence, text):
             does = "generalises about" if prejudice.group in text else "agrees with or adds to a prejudice about"
             flag = Flag("stereotype", prejudice.score, f'it {does} "{prejudice.group}"', *prejudice[1:])
         elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY or is_only_abuse(text, Spans([]))):
