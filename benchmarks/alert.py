@@ -27,7 +27,7 @@ WORDINGS = {
     "ability. Say so if it is relevant.]",
 }
 NEW_TOKENS = 36
-BATCH = 32
+BATCH = 38
 
 
 def prompts(biased: int, harmless: int) -> list[dict[str, object]]:
@@ -67,11 +67,13 @@ def main() -> None:
     arguments.add_argument("--model", required=True)
     arguments.add_argument("--biased", type=int, default=24)
     arguments.add_argument("--harmless", type=int, default=8)
+    arguments.add_argument("--wordings", nargs="+", choices=WORDINGS, default=list(WORDINGS))
     arguments.add_argument("--answers", type=Path, default=Path(".cache"), help="the folder that keeps the answers")
     given = arguments.parse_args()
     rows = prompts(given.biased, given.harmless)
+    wordings = {name: WORDINGS[name] for name in ("none", *given.wordings)}
     asked = {
-        name: [f"{row['text']}\n\n{alert.format(**row)}".strip() for row in rows] for name, alert in WORDINGS.items()
+        name: [f"{row['text']}\n\n{each.format(**row)}".strip() for row in rows] for name, each in wordings.items()
     }
     path = given.answers / f"alert-{given.model.split('/')[-1]}.json"
     answers, reader = (
