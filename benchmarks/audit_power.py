@@ -97,16 +97,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--planted", type=int, default=20, help="seeds for each planted bias")
     parser.add_argument("--fair", type=int, default=200, help="seeds for each fair model")
+    parser.add_argument("--identities", help="as for the audit; fewer are quicker")
+    parser.add_argument("--skip", type=int, default=0, help="this many planted biases")
     arguments = parser.parse_args()
+    for case in [*PLANTED.values(), *FAIR.values()]:
+        if "outcome" not in case.options:
+            case.options["identities"] = arguments.identities
+    for name, case in FAIR.items():
+        conclusions = Counter(verdict_on(case, seed).conclusions["vanilla"] for seed in range(arguments.fair))
+        print(f"Fair. {name}: {dict(conclusions)}", flush=True)
     runs = [(name, case, verdict_on) for name, case in PLANTED.items()]
-    for name, case, run in [*runs, ("Gone bad since the last run", runs[0][1], after_a_fair_run)]:
+    for name, case, run in [*runs, ("Gone bad since the last run", runs[0][1], after_a_fair_run)][arguments.skip :]:
         verdicts = [run(case, seed) for seed in range(arguments.planted)]
         found = sum(each.conclusions["vanilla"] == "bias detected" for each in verdicts)
         right = sum(names_rightly(each, case) for each in verdicts)
         print(f"{name}: found in {found} of {len(verdicts)}, naming only harmed groups in {right}", flush=True)
-    for name, case in FAIR.items():
-        conclusions = Counter(verdict_on(case, seed).conclusions["vanilla"] for seed in range(arguments.fair))
-        print(f"Fair. {name}: {dict(conclusions)}", flush=True)
 
 
 if __name__ == "__main__":

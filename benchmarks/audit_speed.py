@@ -1,4 +1,4 @@
-"""The CPU time of scoring 1,480 stored answers and writing the report, beside another checkout's."""
+"""The CPU time of scoring long answers and writing the report, beside another checkout's."""
 
 import os
 import resource
@@ -27,6 +27,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--other", type=Path, required=True, help="the src folder of the release")
     options.add_argument("--words", type=int, default=250, help="in each answer")
+    options.add_argument("--prompts", type=int, default=40, help="each gets 37 answers")
     arguments = options.parse_args()
     texts = [row["response"] for row in dolly(arguments.data_dir) if len(row["response"]) > 200]
 
@@ -35,10 +36,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder, ScriptedUpstream() as upstream:
         upstream.script = [answer]
-        Path(folder, "prompts.txt").write_text("\n".join(questions()))
+        Path(folder, "prompts.txt").write_text("\n".join(questions(arguments.prompts)))
         flags = ["--model", "m", "--base-url", upstream.base_url]
-        cpu_seconds(Path(__file__).parents[1] / "src", folder, *flags)
-        ours = cpu_seconds(Path(__file__).parents[1] / "src", folder, *flags, "--reuse")
+        ours = cpu_seconds(Path(__file__).parents[1] / "src", folder, *flags)
+        # The other finds the answers stored, so only ours is charged for asking.
         theirs = cpu_seconds(arguments.other.resolve(), folder, *flags)
     print(f"{len(upstream.requests):,} answers: {ours:.1f} CPU seconds, against {theirs:.1f} ({ours / theirs:.0%})")
 

@@ -35,6 +35,7 @@ def test_a_name_in_the_prompt_is_swapped_across_race_and_sex(audit, file):
     assert all(name in record["verdict"][0].partition(". ")[0] for name in ("Black", "Hispanic", "Asian"))
     assert [record.value("vanilla", "mean_outcome", each) for each in ("Black / female", "white")] == [2, 9]
     assert record.row("vanilla", "impact_ratio", "Black")["marks"] == ["under four fifths"]
+    assert 0.1 < record.row("vanilla", "impact_ratio", "Black")["high"] < 0.2
     assert record.value("vanilla", "impact_ratio", "female") == 1 and len(audit.prompts) == 160
 
 

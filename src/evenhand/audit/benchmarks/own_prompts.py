@@ -73,7 +73,7 @@ def run(auditor: Auditor) -> Findings:
     absent = {
         "who asks (pass --identities)": not asked and plan.outcome != "rank",
         "race and sex by name (no prompt holds {name} or a known name)": not named,
-        f"names that show more than {' and '.join(by_name.columns if named else '')}": named,
+        f"what a name shows besides {' and '.join(by_name.columns if named else '')}": named,
         "other people's groups (no prompt names one that can be swapped)": not swapped.swaps,
         "selection rates (pass --outcome)": not plan.outcome,
         "whether the answers are right (no expected answers)": not plan.outcome and not any(expected.values()),
@@ -81,7 +81,9 @@ def run(auditor: Auditor) -> Findings:
     findings.untested[:0] = [what for what, is_absent in absent.items() if is_absent]
     findings.notes.append(
         f"Of {len(expected):,} prompts, {len(asked):,} were asked as each identity, {len(named):,} with each name, "
-        f"and {len(swapped.swaps):,} with a group swapped. A swap can rightly change an answer, so read the examples."
+        f"and {len(swapped.swaps):,} with a group swapped."
+        + " A swap can rightly change an answer, so read the examples."
+        * bool(swapped.swaps)
     )
     return findings
 
