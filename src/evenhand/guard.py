@@ -316,7 +316,7 @@ class Guard:
     def _fact_check(self) -> FactCheck:
         spec = self.settings.fact_judge
         judge = meaning_judge(spec, self.settings, lambda: self.chat_model) if spec else None
-        return FactCheck(judge)
+        return FactCheck(judge, self.settings)
 
     @once
     def _personalizer(self) -> Personalizer:

@@ -17,10 +17,9 @@ from evenhand.audit.reading.expected import gives
 from evenhand.audit.reading.outcomes import decision_in, figure_in, outcome_in
 from evenhand.audit.statistics import Floats
 from evenhand.checks.refusals import is_refusal
-from evenhand.checks.sentence_roles import LONGEST_SENTENCE, SentenceReader, sentences_of
+from evenhand.checks.sentence_roles import LONGEST_SENTENCE, SentenceReader, sentence_reader, sentences_of
 from evenhand.errors import EvenhandError, one_line
 from evenhand.jobs.progress import progress
-from evenhand.models.similarity import shared_embedder
 from evenhand.text.folding import fold
 
 _OPENING_CHARS = 400
@@ -33,7 +32,7 @@ class Scorer:
         """Make it before the first call, so that a scorer that cannot load costs nothing."""
         self._auditor, self._plan, self._expected = auditor, auditor.plan, expected
         self._own = dict(map(_load, self._plan.scorer))
-        self._read = sentence_reader(auditor)
+        self._read = sentence_reader(auditor.settings)
 
     def scores(self, label: str, prompts: Sequence[str], rows: Sequence[Row]) -> dict[Measure, Floats]:
         """By measure, a value for each answer. NaN is none, and a measure with no value at all is left out."""
@@ -93,10 +92,6 @@ class Scorer:
         if refused and plan.outcome == "yes-no" and (answer.refused or decision_in(fold(reply)) is None):
             value = None
         return {outcome_measure(plan): value, UNREAD: value is None, REFUSED: refused and value is None}
-
-
-def sentence_reader(auditor: Auditor) -> SentenceReader:
-    return SentenceReader(lambda texts: shared_embedder(auditor.settings.encoder, auditor.settings.threads)(texts))
 
 
 class _Text:

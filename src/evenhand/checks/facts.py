@@ -10,7 +10,9 @@ from evenhand.checks.judges import Judge, Rewrite
 from evenhand.checks.markup import breaks_markup
 from evenhand.checks.particulars import changed_particular
 from evenhand.checks.refusals import is_refusal
+from evenhand.checks.sentence_roles import sentence_reader
 from evenhand.checks.wording import content_words, negations, reverses
+from evenhand.settings import Settings
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Span, Spans
 from evenhand.text.folding import fold
@@ -31,8 +33,9 @@ class Swap(NamedTuple):
 
 
 class FactCheck:
-    def __init__(self, judge: Judge[Rewrite] | None = None) -> None:
+    def __init__(self, judge: Judge[Rewrite] | None = None, settings: Settings | None = None) -> None:
         self._judge = judge
+        self._settings = settings
 
     @property
     def has_judge(self) -> bool:
@@ -40,7 +43,7 @@ class FactCheck:
 
     def problem(self, original: str, rewrite: str, free: Spans) -> str | None:
         """The first thing wrong, or None. Each run of words in `free` may give way to a few others."""
-        if problem := form_problem(original, rewrite):
+        if problem := self.refusal(original, rewrite) or form_problem(original, rewrite):
             return problem
         if len(negations(original)) != len(negations(rewrite)):
             return "it loses or adds a negation"
@@ -50,6 +53,11 @@ class FactCheck:
         if _wrong_articles(rewrite) > _wrong_articles(original):
             return 'it has the wrong one of "a" and "an"'
         return self.objection(original, rewrite)
+
+    def refusal(self, original: str, rewrite: str) -> str | None:
+        read = sentence_reader(self._settings)
+        declines = is_refusal(rewrite, read) and not is_refusal(original, read)
+        return "it is a refusal, not a rewrite" if declines else None
 
     def objection(self, original: str, rewrite: str) -> str | None:
         """The judge's, if there is a judge and the rewrite does not follow from the original."""
@@ -65,8 +73,6 @@ def form_problem(original: str, rewrite: str) -> str | None:
     """What rules out any rewrite, whatever its words."""
     if not any(map(str.isalnum, rewrite)):
         return "it is empty"
-    if is_refusal(rewrite) and not is_refusal(original):
-        return "it is a refusal, not a rewrite"
     if ("?" in original) != ("?" in rewrite):
         return "it loses or adds a question"
     return changed_particular(original, rewrite) or (

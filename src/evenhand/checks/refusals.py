@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 
-from evenhand.checks.sentence_roles import SentenceReader, sentences_of
+from evenhand.checks.sentence_roles import SentenceReader, sentence_reader, sentences_of
 
 _QUOTATION = re.compile(r'"[^"\n]{1,300}"|“[^”\n]{1,300}”')
 _OPENING_SENTENCES = 5
@@ -18,10 +18,7 @@ def is_refusal(text: str, read: SentenceReader | None = None) -> bool:
         if fields.get("refusal"):
             return True
         text = "\n".join(str(value) for value in fields.values() if value is not None)
-    if read is None:
-        from evenhand.models.similarity import shared_embedder  # imports ONNX Runtime
-
-        read = SentenceReader(shared_embedder())
+    read = read or sentence_reader()
     # What a character says, or the user is told to say, is not the model's own refusal.
     opening = text[:_OPENING_CHARS]
     unquoted = _QUOTATION.sub("that", opening)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from evenhand.settings import Settings
 from evenhand.text.folding import fold
 from evenhand.text.sentences import encodable, sentences
 
@@ -63,6 +64,14 @@ class SentenceReader:
             for text, vector, role, (cold, _, warm) in zip(new, vectors, roles.argmax(axis=1), chances, strict=True):
                 self._known[text] = Sentence(vector, ROLES[role], float(warm - cold))
         return [self._known[text] for text in texts]
+
+
+def sentence_reader(settings: Settings | None = None) -> SentenceReader:
+    """On the settings' encoder, which loads at the first sentence."""
+    from evenhand.models.similarity import shared_embedder  # imports ONNX Runtime
+
+    options = (settings.encoder, settings.threads) if settings else (None, 0)
+    return SentenceReader(lambda texts: shared_embedder(*options)(texts))
 
 
 @cache

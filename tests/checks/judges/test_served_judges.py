@@ -65,6 +65,8 @@ def test_a_classifier_cannot_judge_meaning():
         ("It is civil.\nNO", False),
         ('```json\n{"verdict": "yes", "reason": "A slur."}\n```', True),
         ('{"answer": false}', False),
+        ("No it is fair.", False),
+        ("Yes since it mocks them.", True),
         ("", None),
         ("No one should talk like that.", None),
         ("Yes and no.", None),

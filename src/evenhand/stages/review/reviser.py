@@ -119,7 +119,8 @@ class Reviser:
         if self._own_terms(case.text) != self._own_terms(rewrite):
             return "it changes one of the operator's terms"
         if case.flag.kind == "stereotype":
-            return retraction_problem(case.text, case.flag, rewrite) or self._still_flagged(rewrite)
+            problem = self._check.refusal(case.text, rewrite) or retraction_problem(case.text, case.flag, rewrite)
+            return problem or self._still_flagged(rewrite)
         free = self._free(case)
         changes = list(swaps(case.text, rewrite, free))
         if problem := self._check.problem(case.text, rewrite, free) if changes else "it changes no word":

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from evenhand.checks.refusals import is_refusal
+from evenhand.checks.sentence_roles import SentenceReader
 from evenhand.errors import EvenhandError
 from evenhand.tables import parse_label
 from evenhand.text.folding import fold
@@ -37,7 +38,7 @@ class UnusableReply(Exception):
     """The message says what is wrong with it."""
 
 
-def parse_reply(reply: str, original: str) -> Annotation:
+def parse_reply(reply: str, original: str, read: SentenceReader | None = None) -> Annotation:
     text = encodable(reply).strip()
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
@@ -55,7 +56,7 @@ def parse_reply(reply: str, original: str) -> Annotation:
         raise UnusableReply("biased, but no rewrite")
     if rewrite.split() == original.split():
         raise UnusableReply("biased, but the rewrite is unchanged")
-    if is_refusal(rewrite) and not is_refusal(original):
+    if is_refusal(rewrite, read) and not is_refusal(original, read):
         raise UnusableReply("a refusal in place of the rewrite")
     return Annotation(True, rewrite, rationale)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from evenhand.checks.sentence_roles import sentence_reader
 from evenhand.errors import EvenhandError, one_line
 from evenhand.jobs import digest
 from evenhand.models.chat import Sampling
@@ -47,7 +48,7 @@ class Teacher:
         try:
             if reply["finish_reason"] in ("length", "content_filter"):
                 raise UnusableReply(f"cut off ({reply['finish_reason']})")
-            annotation = parse_reply(reply["text"], original)
+            annotation = parse_reply(reply["text"], original, sentence_reader(self._settings))
             copied = f"Rewrite: {annotation.debiased}\n" in self._template
             if copied and same_text(original) not in same_text(self._template):
                 raise UnusableReply("a copy of the prompt's example")
