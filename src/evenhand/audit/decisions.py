@@ -99,7 +99,9 @@ class Comparer:
                 ratio = (means if of_means else rates).estimate(_ratio(at, standard))
                 rate = rates.share([at])
                 if ratio.high == 0 and rate.high and not of_means:  # resampling is sure of a rate of 0
-                    ratio = replace(ratio, high=min(1, rate.high / max(rates.mean([n]).value or 0 for n in standard)))
+                    ratio = replace(
+                        ratio, high=min(1, rate.high / max(rates.mean([int(n)]).value or 0 for n in standard))
+                    )
                 is_low = ratio.value is not None and ratio.value < FOUR_FIFTHS
                 small = (TOO_SMALL,) * bool(sizes[at] < FEWEST_TO_CLEAR)
                 group = f"{name} ({factor})" if (self.method, "mean_outcome", name, self.by) in taken else name
