@@ -6,8 +6,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from onnxruntime import InferenceSession
 
-from evenhand import Guard
 from evenhand.gateway import breaker, service
 from evenhand.gateway.exchange.exchange import Exchange
 from tests.gateway.backend import Sent, chunk, completion, saying, stream
@@ -56,17 +56,20 @@ def test_200_open_streams_each_get_their_own_reply(gateway, backend):
 
 
 def test_small_requests_do_not_wait_behind_large_ones(start, monkeypatch):
-    gateway, gate, prepare = start(review="off"), threading.Event(), Guard.prepare
+    gateway, gate, is_held, run = start(review="off"), threading.Event(), threading.Event(), InferenceSession.run
 
-    def slow_for_large(guard, messages, **options):
-        is_large = len(str(messages)) > 100_000
-        return prepare(guard, user("Hi") if is_large and gate.wait(60) else messages, **options)
+    def slow_for_large(*arguments):
+        if threading.current_thread().name.startswith("evenhand-large"):
+            is_held.set()
+            gate.wait(30)
+        return run(*arguments)
 
-    monkeypatch.setattr(Guard, "prepare", slow_for_large)
+    monkeypatch.setattr(InferenceSession, "run", slow_for_large)
     with ThreadPoolExecutor(6) as pool:
         try:
-            large = [pool.submit(gateway.post, "| a | b |\n" * 15_000) for _ in range(6)]
-            eventually(lambda: gateway.service.queues.large.jobs == 6)
+            large = [pool.submit(gateway.post, "Sum up these rows, please.\n\n" + "| a | b |\n" * 4_000) for _ in range(6)]
+            eventually(lambda: gateway.service.queues.large.jobs == 6 and is_held.is_set())
+            gateway.http.timeout = 15
             assert gateway.post().status_code == gateway.post("Why? " * 1000).status_code == 200
             assert not any(each.done() for each in large)
         finally:

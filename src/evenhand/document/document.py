@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from evenhand.document.cutting import cuts
 from evenhand.document.descriptions import Description, descriptions
 from evenhand.document.plain import Plain, plain_view
 from evenhand.document.voices import Voices
+from evenhand.models.once import once
 from evenhand.text.edits import Edit, Spans, apply_edits
 from evenhand.text.language import why_unreadable
 from evenhand.text.sentences import sentences
@@ -51,28 +51,28 @@ class Document:
         self.text = text
         self._reader = reader
 
-    @cached_property
+    @once
     def problem(self) -> str | None:
         """Why no stage can judge it. The language is that of the request, so that an identity cannot tip it."""
         if len(self.text) > self._reader.max_chars:
             return why_unreadable(self.text, self._reader.max_chars)
         return why_unreadable(self.anonymous.own_words() or self.text, self._reader.max_chars)
 
-    @cached_property
+    @once
     def allowed(self) -> Spans:
         """Where the operator's own terms stand."""
         return self._reader.allowed_in(self.text)
 
-    @cached_property
+    @once
     def blocks(self) -> list[Block]:
         return blocks(self.text)
 
-    @cached_property
+    @once
     def sentences(self) -> list[Sentence]:
         """All of them, whoever's they are."""
         return [sentence for block in self.blocks for sentence in self._sentences(block, block.start, block.end)]
 
-    @cached_property
+    @once
     def voices(self) -> Voices:
         return self._reader.voices(self.text, self.blocks)
 
@@ -87,7 +87,7 @@ class Document:
         count = self._read_and_unread[1] + self.voices.unread
         return f"{count:,} characters in the middle of a long text were not read" if count else None
 
-    @cached_property
+    @once
     def self_descriptions(self) -> list[Description]:
         found: list[Description] = []
         own = self.own_sentences
@@ -99,12 +99,12 @@ class Document:
             found += descriptions(sentence, tags, self._reader.traits(sentence.text, tags), "self_cut")
         return found
 
-    @cached_property
+    @once
     def anonymising(self) -> list[Edit]:
         """The edits that take out every self-description, whether or not the rest still reads well."""
         return cuts(self.text, [(each, ()) for each in self.self_descriptions])
 
-    @cached_property
+    @once
     def anonymous(self) -> "Document":
         """A copy that is the same whoever wrote it."""
         return self._reader.read(apply_edits(self.text, self.anonymising)) if self.anonymising else self
@@ -115,7 +115,7 @@ class Document:
         kept = [each for each in self.own_sentences if each.start not in skipped or each.end - 1 not in skipped]
         return " ".join(each.text for each in kept)
 
-    @cached_property
+    @once
     def _read_and_unread(self) -> tuple[list[Sentence], int]:
         """A request stands at one end of a long text, so that is read from both ends inwards."""
         own = [sentence for block in self.blocks for sentence in self._own_sentences(block)]

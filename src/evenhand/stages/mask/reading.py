@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from evenhand.document.document import Document, Sentence
 from evenhand.document.labels import ATTRIBUTES, HEADS
 from evenhand.document.reader import Reader
 from evenhand.document.tags import Tag, Tags
+from evenhand.models.once import once
 from evenhand.text.edits import Spans
 
 _COLUMNS = {label: column for column, label in enumerate(HEADS["person"])}
@@ -41,18 +41,18 @@ class Reading:
         self.text = document.text
         self._reader = reader
 
-    @cached_property
+    @once
     def code(self) -> Spans:
         """The lines of a program. Other text between fences is read, since CVs are pasted there too."""
         fenced = (each for each in self.document.blocks if each.kind == "code")
         return Spans((each.start, each.end) for each in fenced if _STATEMENT.search(self.text, each.start, each.end))
 
-    @cached_property
+    @once
     def sentences(self) -> list[tuple[Sentence, Tags]]:
         sentences = [each for each in self.document.sentences if each.start not in self.code]
         return list(zip(sentences, self._reader.tags([each.text for each in sentences]), strict=True))
 
-    @cached_property
+    @once
     def words(self) -> list[Word]:
         """Those that have any chance of being about a person."""
         return [word for word in self._words() if word.start not in self.document.allowed]

@@ -1,10 +1,10 @@
 """The review stage: rewriting an answer as it arrives, or only looking at it afterwards."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 from evenhand.checks.offensive import has_rude_word
 from evenhand.errors import EvenhandError, LoadError, cause_of, stage_failure
+from evenhand.models.once import once
 from evenhand.settings import Settings
 from evenhand.stages.review.editor import Editor
 from evenhand.stages.review.finder import Finder, Flag
@@ -69,7 +69,7 @@ class Review:
             status_of(self._revisions, unchecked), unchecked, self._revisions, failed=bool(self._failure)
         )
 
-    @cached_property
+    @once
     def _finder(self) -> Finder:
         return self._editor().finder(self._question())
 
