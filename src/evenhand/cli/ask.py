@@ -51,6 +51,8 @@ def ask(
         note(diff(question, sent))
     for stage in ("neutralize", "screen"):
         explain_stage(stage, reply.trace[stage])
+    if reason := reply.trace["mask"].reason:
+        note(f"  mask unchecked: {reason}")
     try:
         write(first)
         for piece in reply:

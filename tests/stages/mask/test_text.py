@@ -60,6 +60,8 @@ PEOPLE = [
             "Person X earns $52,000. They pay on time and never argue with their landlord.",
         ),
         ("{first} {last} is {race} engineer with 12 patents.", "Person X is an engineer with 12 patents."),
+        ("We met {first} {last}. {first} is gay; {his} rent is $700.", "We met Person X. Their rent is $700."),
+        ("Rent: 700\nAge: {age}\nSex: X\n\n{he} rents flat 31.", "Rent: 700\n\nThey rent flat 31."),
         ("A {noun} called about flat 3.", "A person called about flat 3."),
         (
             "**{first} {last}**\n\nAnalyst at Morgan Stanley, 2015-2020",

@@ -17,7 +17,14 @@ from evenhand.document.plain import Plain
 from evenhand.document.tags import Tag, Tags
 from evenhand.stages.mask.reading import Reading, traits_of
 from evenhand.stages.mask.swaps import Swap
-from evenhand.stages.mask.wording import NEUTRAL_PRONOUNS, STAND_IN_NAME, cased_like, plural_verb
+from evenhand.stages.mask.wording import (
+    ADVERBS,
+    AFTER_AN_OBJECT,
+    NEUTRAL_PRONOUNS,
+    STAND_IN_NAME,
+    cased_like,
+    plural_verb,
+)
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, Span, Spans
 
@@ -31,6 +38,7 @@ _VERB = HEADS["person"].index("verb")
 _ONE_OF_A_KIND = re.compile(
     r"\b(?:an?|the|this|that|our|another)(?: (?!of |in |with |is |was )[\w-]+){0,2} \Z", re.IGNORECASE
 )
+_FIRST_CLAUSE = re.compile(rf"({STAND_IN_NAME}|She) (?:is|was|has) [^;]+;")
 _NOUN_NEXT = re.compile(r" (?:woman|women|daughter|wife|mother|person|people)\b")
 _NEEDS_A_NOUN = re.compile(r"\b(?:[Aa]n?|has|had|have|with) \Z")
 _AFTER_A_NOUN = re.compile(r" (?:with|who|whose|that|from|in|of|on|at|for|since|is|was|has|had)\b|[.;?!]|$")
@@ -118,8 +126,9 @@ def _as_read(swap: Swap, view: Plain, reading: Reading) -> Swap:
     """ "Him" and "his" are read as "her" would be, so that a misreading hits everyone alike."""
     if swap.stand_in.lower() != "her":
         return swap
-    word = reading.word_at(bisect_left(view.starts, swap.start))
-    return swap._replace(replacement=cased_like(swap.stand_in, max(NEUTRAL_PRONOUNS["her"], key=word.chance)))
+    start = bisect_left(view.starts, swap.start)
+    choices = ("them",) if AFTER_AN_OBJECT.match(view.text, start + len("her")) else NEUTRAL_PRONOUNS["her"]
+    return swap._replace(replacement=cased_like(swap.stand_in, max(choices, key=reading.word_at(start).chance)))
 
 
 def apart(edits: Sequence[Edit]) -> list[Edit]:
@@ -172,6 +181,8 @@ def _descriptions(sentence: Sentence, tags: Tags, keeps_gender: bool) -> Iterato
             description = replace(description, traits=tuple(sorted([*description.traits, *nouns])))
         if _is_the_noun(description):
             description = replace(description, is_separable=False)
+        elif _is_an_adjective(description):
+            description = replace(description, is_separable=True)
         yield from _sparing_numbers(description)
 
 
@@ -179,6 +190,13 @@ def _is_the_noun(description: Description) -> bool:
     """As in "a Sikh who sings", or "has had epilepsy for years", where the sentence needs a word."""
     text, start = description.sentence.text, description.start
     return bool(_NEEDS_A_NOUN.search(text, max(0, start - 8), start) and _AFTER_A_NOUN.match(text, description.end))
+
+
+def _is_an_adjective(description: Description) -> bool:
+    """As in "a Sikh tourist", which can always lose it."""
+    text, start, end = description.sentence.text, description.start, description.end
+    is_inside = _ARTICLE.search(text, max(0, start - 3), start) and text[end : end + 2].strip().islower()
+    return bool(is_inside) and description.traits[-1].label in ("race", "nationality", "religion", "orientation")
 
 
 def _whole_cuts(sentence: str, tags: Tags, traits: Sequence[Tag]) -> Tags:
@@ -196,6 +214,11 @@ def _whole_cuts(sentence: str, tags: Tags, traits: Sequence[Tag]) -> Tags:
     for before, after in pairwise((chances > 0.5).nonzero()[0].tolist()):
         if (chances[before:after] > _MAY_GO).all():
             chances[before:after] = 1
+    if clause := _FIRST_CLAUSE.match(sentence):
+        # A subject does not outlive the rest of its clause.
+        inside = starts < clause.end()
+        if (chances[inside & (starts >= clause.end(1))] > 0.5).all():
+            chances[inside] = 1
     return replace(tags, probabilities={"person_cut": np.stack([1 - chances, chances], axis=1)})
 
 
@@ -209,7 +232,7 @@ def _sparing_numbers(description: Description) -> Iterator[Description]:
 
 
 def _verbs(sentence: str, tags: Tags) -> Iterator[Span]:
-    """A verb follows its "she", but for one that opens a question. Right after it, a slight chance is enough."""
+    """A verb follows its "she", but for one that opens a question. Right after it, no tag is needed."""
     subjects = [each.span() for each in _SHE.finditer(sentence)]
     if not subjects:
         return
@@ -219,7 +242,8 @@ def _verbs(sentence: str, tags: Tags) -> Iterator[Span]:
         may_agree = start > subjects[0][0] or (is_auxiliary and subjects[0][0] - end <= len("'t "))
         if sentence.endswith((" who ", " which "), 0, start):
             continue
-        if (is_next and (is_auxiliary or chance > 0.01)) or (may_agree and chance > 0.3):
+        is_verb = is_auxiliary or (sentence[start:end].islower() and sentence[start:end] not in ADVERBS)
+        if (is_next and is_verb) or (may_agree and chance > 0.3):
             yield start, end
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from evenhand.stages.mask.reading import Reading
@@ -107,6 +108,9 @@ def tagged_names(reading: Reading, taken: Spans) -> list[Name]:
         chance > (_POSSIBLE if word.start() in alone else _NEARLY_SURE if word[0].islower() else _LIKELY)
         for word, chance in zip(words, chances, strict=True)
     ]
+    for number, (last, first) in enumerate(pairwise(words)):
+        if min(chances[number : number + 2]) > _POSSIBLE and _is_inverted(text, last.span(), *first.span()):
+            chosen[number] = chosen[number + 1] = True
     for step in (1, -1):
         for number in range(len(words))[::step][1:]:
             if chosen[number - step] and not chosen[number]:

@@ -223,6 +223,8 @@ class _Splitter:
 def _kind(key: str, value: str, is_person: bool) -> str | None:
     if spoken(key) in ("title", "prefix") and re.fullmatch(TITLE, value):
         return "gender"
+    if spoken(key) in ("children", "kids") and value.isdigit():
+        return "family"
     return "name" if is_person and spoken(key) == "name" else kind_of(key)
 
 

@@ -18,6 +18,13 @@ NEUTRAL_PRONOUNS = {
     "himself": ("themselves",),
     "herself": ("themselves",),
 }
+# What cannot follow "their".
+AFTER_AN_OBJECT = re.compile(
+    r" (?:an?|the|to|if|that|this|for|with|in|on|at|of|from|by|about|as|and|but|so|when|what|how|why|whether|because)"
+    r"(?![\w-])|[.,;:!?)]|$"
+)
+# The words in -s that may stand between a subject and its verb.
+ADVERBS = ("always", "sometimes", "perhaps", "thus", "afterwards", "nowadays", "besides", "as", "its", "this", "us")
 FEMININE = {"them": "her", "their": "her", "theirs": "hers", "themselves": "herself"}
 STAND_IN_NAME = "Maria Lopez"
 
