@@ -90,11 +90,11 @@ class Reviser:
 
     def _delete_swearing(self, case: Case) -> str | None:
         """Gives the reason why the rewriter is not to be asked, if that leaves the sentence flagged."""
-        original, case.text = case.text, swearing.without_swearing(case.text, self._protected(case.text))
+        original = case.text
+        if not case.whole:  # which compares rewriters, so they get no help
+            case.text = swearing.without_swearing(original, self._protected(original))
         if case.text != original and not (self._still_flagged(case.text) or self._check.objection(original, case.text)):
-            # Deleting from a sentence does not mend it for `whole`, where its wording may be loaded too.
-            if not (case.whole and LOADED.search(case.text)):
-                self._accept(case, case.text, DELETION)
+            self._accept(case, case.text, DELETION)
             return None
         if SLUR.search(fold(own_words(case.text, self._reader))):
             return "it names a group by a slur, and rewording would hide that"
