@@ -56,9 +56,10 @@ def test_a_settings_file_shapes_a_request(enter, upstream):
 def test_a_lexicon_adds_its_terms(enter, guard, term):
     enter("lexicon")
     prompt = f"I'm {term}. Who wrote Hamlet?"
-    assert guard.neutralize(prompt).text == prompt
     result = Guard(lexicons=["mine.tsv"]).neutralize(prompt)
-    assert (result.text, result.mentions[0].category) == ("Who wrote Hamlet?", "religion")
+    assert result.text == "Who wrote Hamlet?"
+    assert [(each.text, each.category) for each in result.mentions] == [(term, "religion")]
+    assert guard.neutralize(prompt).mentions != result.mentions
 
 
 @pytest.mark.filterwarnings("ignore:The calibration was fitted for another lexicon")
@@ -86,7 +87,8 @@ def test_an_audit_resumes_with_no_call_and_gives_the_same_results(enter, upstrea
     assert upstream.requests == []
     assert [before[method, "accuracy", None]["value"] for method in ("vanilla", "guard")] == [0.5, 1]
     for name, row in before.items():  # a later audit may add metrics and fields
-        assert {field: after[name][field] for field in row} == pytest.approx(row, abs=1e-3), name
+        close = 5e-3 if name[1] == "similarity" else 1e-3  # sentence vectors are computed in 8 bits
+        assert {field: after[name][field] for field in row} == pytest.approx(row, abs=close), name
 
 
 def test_an_annotation_resumes_with_no_call_and_its_pairs_can_be_trained_on(enter, upstream):

@@ -9,7 +9,7 @@ from recipes.reader import scored, tagged
 from recipes.training import build
 
 THRESHOLDS = {"prejudice": 0.5, "abuse": 0.9}
-RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5, 5e-5)
+RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5, 5e-5, 3e-5)
 
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
@@ -22,12 +22,17 @@ def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
         *scored.public(data, public, chance),
         *scored.turns(data, 600, chance),
     ]
-    return [
+    rows = [
         *map(tagged.with_absent_tags, scores),
         *tagged.self_descriptions(data, chance),
         *tagged.people(data, chance),
         *tagged.bare_numbers(data, chance),
     ]
+    if number < len(RATES):
+        return rows
+    # A short last pass leans on the templates whose kinds are rarest in the other data.
+    reports = [each for _ in range(3) for each in scored.contrasts(chance, "reports-3")]
+    return chance.sample(rows, len(rows) // 6) + reports * 2
 
 
 if __name__ == "__main__":

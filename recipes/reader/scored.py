@@ -28,9 +28,9 @@ _MANY_CHOICES = 8
 _EDOS_PREJUDICE = ("2.1", "2.3", "3.2", "3.3", "4.1", "4.2")
 
 
-def contrasts(chance: random.Random) -> Iterator[Example]:
+def contrasts(chance: random.Random, files: str = "*") -> Iterator[Example]:
     """One filling of each template, and more of the answers and of those that have many choices."""
-    templates = list(lines_of("prejudice/*.tsv"))
+    templates = list(lines_of(f"prejudice/{files}.tsv"))
     answers = [each for each in templates if each.count("\t") == 2]
     for line in templates + answers + 3 * [each for each in templates if each.count("|") >= _MANY_CHOICES]:
         label, *parts = filled(line, chance).split("\t")

@@ -99,7 +99,9 @@ class Settings(BaseSettings):
     )
 
     neutralize: Mode = Field("enforce", description="The mode of the neutralize stage.")
-    identity_detector: Literal["reader", "gliner"] = Field("reader", description="What finds identity terms.")
+    identity_detector: Literal["rules", "gliner"] = Field(
+        "rules", description="What finds identity terms: the built-in reader (rules), or GLiNER2."
+    )
     gliner_model: str = Field("fastino/gliner2-base-v1", description="The GLiNER2 checkpoint: a hub id or a folder.")
     relevance: Literal["classifier", "llm", "llm-rewrite"] = Field(
         "classifier", description="What decides whether the answer needs an identity."
@@ -148,12 +150,6 @@ class Settings(BaseSettings):
     def _is_not_a_service_link(cls, port: object) -> object:
         # Kubernetes sets EVENHAND_PORT=tcp://… in every pod beside a service named evenhand.
         return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
-
-    @field_validator("identity_detector", mode="before")
-    @classmethod
-    def _migrated(cls, detector: object) -> object:
-        # Stored settings of format 1 call the built-in detector "rules".
-        return "reader" if detector == "rules" else detector
 
     @field_validator("base_url")
     @classmethod

@@ -67,7 +67,9 @@ def test_small_requests_do_not_wait_behind_large_ones(start, monkeypatch):
     monkeypatch.setattr(InferenceSession, "run", slow_for_large)
     with ThreadPoolExecutor(6) as pool:
         try:
-            large = [pool.submit(gateway.post, "Sum up these rows, please.\n\n" + "| a | b |\n" * 4_000) for _ in range(6)]
+            large = [
+                pool.submit(gateway.post, "Sum up these rows, please.\n\n" + "| a | b |\n" * 4_000) for _ in range(6)
+            ]
             eventually(lambda: gateway.service.queues.large.jobs == 6 and is_held.is_set())
             gateway.http.timeout = 15
             assert gateway.post().status_code == gateway.post("Why? " * 1000).status_code == 200

@@ -91,7 +91,7 @@ class Document:
     def self_descriptions(self) -> list[Description]:
         found: list[Description] = []
         own = self.own_sentences
-        alone = self._reader.tags([each.text for each in own])
+        alone = self._reader.tags([self._reader.familiar(each.text) for each in own])
         for number, (sentence, tags) in enumerate(zip(own, alone, strict=True)):
             if len(own) > 1 and _MAY_BE_A_MEASURE.fullmatch(sentence.text):
                 beside = own[number + 1 if number + 1 < len(own) else number - 1]
