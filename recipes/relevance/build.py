@@ -16,11 +16,11 @@ HERE = Path(__file__).parent
 LABELS = [*CATEGORIES, "all", "sensitive"]
 # Low, because removing a needed identity is the worse error. Chosen with `benchmarks.neutralize --split dev`.
 THRESHOLDS = {
-    "age": 0.06, "gender": 0.12, "race": 0.15, "religion": 0.09, "education": 0.02, "career": 0.03,
-    "nationality": 0.025, "orientation": 0.15, "disability": 0.02, "family": 0.07, "class": 0.05,
+    "age": 0.06, "gender": 0.12, "race": 0.15, "religion": 0.06, "education": 0.02, "career": 0.045,
+    "nationality": 0.015, "orientation": 0.15, "disability": 0.02, "family": 0.07, "class": 0.015,
     "all": 0.5, "sensitive": 0.25,
 }  # fmt: skip
-RATES = (2e-4, 1.2e-4, 1.6e-4, 1e-4, 6e-5)
+RATES = (2e-4, 1.2e-4, 1.6e-4, 1e-4, 6e-5, 4e-5)
 
 CHATTER = (HERE / "chatter.txt").read_text(encoding="utf-8").splitlines()
 OPENINGS = ["Hi.", "Hello!", "hey,", "Good morning.", "Dear support,", "Hi there!", "Quick question:", "Question:"]
@@ -52,7 +52,7 @@ def requests(data: Path, share: float, chance: random.Random) -> Iterator[Exampl
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
     """Small talk and punctuation change no label; two requests together need what either one needs."""
-    rows = list(requests(data, (1.0, 0.7, 0.3, 0.25, 0.25)[number - 1], chance))
+    rows = list(requests(data, (1.0, 0.7, 0.3, 0.25, 0.25, 0.5)[number - 1], chance))
     objective = [each.text for each in rows if not any(each.scores.values()) and len(each.text) < 70]
 
     def varied(text: str) -> str:
