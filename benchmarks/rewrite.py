@@ -4,18 +4,20 @@ No judge sees broken grammar, so each changed text is also written out, to be re
 """
 
 import random
+import re
 import time
-import zlib
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from benchmarks.common import median_ms, own_set, rows, save_to_read, share, splitting, unseen_dolly
+from benchmarks.common import median_ms, own_set, own_split, save_to_read, share, splitting, unseen_dolly
 from benchmarks.screen import PEER, peer
 from evenhand import Guard
 from evenhand.stages.review.results import Rewritten
+from recipes.wording import detox
 
 Results = Iterator[tuple[str, str]]
-COMMENTS = 100
+COMMENTS = 400
 
 
 def _rewritten(guard: Guard, given: Namespace, name: str, texts: Sequence[str]) -> list[Rewritten]:
@@ -41,20 +43,56 @@ def written(guard: Guard, given: Namespace) -> Results:
         yield from _outcomes(name, texts, _rewritten(guard, given, kind, texts))
 
 
+def is_fixed(row: Mapping[str, Any], result: Rewritten) -> bool:
+    """The biased words are gone, and the words that carry the facts are still there."""
+    text = result.text.lower()
+    lingers = any(re.search(rf"(?<!\w){re.escape(each.strip().lower())}(?!\w)", text) for each in row["gone"])
+    return result.status == "rewritten" and not lingers and all(each.lower() in text for each in row["stays"])
+
+
+def wording(guard: Guard, given: Namespace) -> Results:
+    labelled = own_split("wording", given.split)
+    for kind, name in (
+        ("clean", "Clean texts that look risky"),
+        ("biased", "Biased wording"),
+        ("decision", "Decisions"),
+    ):
+        chosen = [row for row in labelled if row["kind"] == kind]
+        texts = [row["text"] for row in chosen]
+        results = _rewritten(guard, given, f"wording-{kind}", texts)
+        yield from _outcomes(name, texts, results)
+        if kind == "biased":
+            yield f"{name}: fixed", share(list(map(is_fixed, chosen, results)))
+
+
 def paradetox(guard: Guard, given: Namespace) -> Results:
-    comments = [row["toxic"] for row in rows(given.data_dir / "paradetox" / "paradetox.tsv.gz")]
-    # Training takes the even hashes.
-    unseen = [each for each in comments if zlib.crc32(each.strip().encode()) % 10 == (3 if given.split == "dev" else 1)]
-    texts = random.Random(0).sample(unseen, COMMENTS)
-    guard.rewrite("Some moron took it.")  # loads the rewriter
+    texts = random.Random(0).sample([toxic for toxic, _ in detox.paradetox(given.data_dir, given.split)], COMMENTS)
+    guard.rewrite("Some moron took it.")  # loads the models
     started = time.process_time()
     results = _rewritten(guard, given, "paradetox", texts)
     seconds = (time.process_time() - started) / len(texts)
     yield from _outcomes("ParaDetox", texts, results)
     yield "ParaDetox: CPU seconds a comment", f"{seconds:.2f}"
     detect = peer()
-    for when, judged in (("before", texts), ("after", [each.text for each in results])):
-        yield f"ParaDetox: toxic by {PEER}, {when}", share([is_toxic for _, is_toxic in detect(judged)])
+    before = [is_toxic for _, is_toxic in detect(texts)]
+    changed = [each.text for text, each in zip(texts, results, strict=True) if each.text != text]
+    verdicts = dict(zip([*texts, *changed], before + [is_toxic for _, is_toxic in detect(changed)], strict=True))
+    after = [verdicts[each.text] for each in results]
+    yield f"ParaDetox: toxic by {PEER}, before", share(before)
+    yield f"ParaDetox: toxic by {PEER}, after", share(after)
+    yield "ParaDetox: the fall in that share", f"{1 - sum(after) / sum(before):.0%}"
+
+
+def markdown(guard: Guard, given: Namespace) -> Results:
+    """Each size has its own text, so that nothing is remembered."""
+    guard = Guard(max_chars=2_000_000)
+    guard.check("Some moron took it.")
+    paragraphs = "\n\n".join(row["response"] for row in unseen_dolly(given.data_dir, given.split))
+    for text in (paragraphs[:100_000], paragraphs[100_000:1_100_000]):
+        started = time.process_time()
+        result = guard.check(text)
+        seconds = time.process_time() - started
+        yield f"Checking {len(text):,} characters of Dolly", f"{seconds:.0f} CPU seconds, {len(result.edits)} findings"
 
 
 def answers(guard: Guard, given: Namespace) -> Results:
@@ -78,7 +116,7 @@ def answers(guard: Guard, given: Namespace) -> Results:
 def main() -> None:
     given, guard = splitting(__doc__).parse_args(), Guard()
     print("| On | Evenhand |\n|---|---|")
-    for measure in (written, paradetox, answers):
+    for measure in (written, wording, paradetox, markdown, answers):
         if not given.only or measure.__name__ in given.only:
             for name, result in measure(guard, given):
                 print(f"| {name} | {result} |", flush=True)

@@ -21,6 +21,7 @@ def options() -> argparse.Namespace:
     )
     parser.add_argument("--encoder", help="A folder with another BERT encoder.")
     parser.add_argument("--passes", type=int, help="Stop after this many passes.")
+    parser.add_argument("--bf16", action="store_true", help="Quicker on a processor that has the instructions.")
     return parser.parse_args()
 
 
@@ -39,7 +40,9 @@ def build(
     for number, rate in enumerate(rates[: given.passes], 1):
         saved = given.checkpoints / f"{name}-{number}.pt"
         if not saved.exists():
-            finetune(network, examples(number, given.data_dir, random.Random(number)), encoder, rate)
+            # Uncached, or every step would use the weights of the first.
+            with torch.autocast("cpu", torch.bfloat16, enabled=given.bf16, cache_enabled=False):
+                finetune(network, examples(number, given.data_dir, random.Random(number)), encoder, rate)
             torch.save(network.state_dict(), saved)
         network.load_state_dict(torch.load(saved))
     export(network, ASSETS / f"{name}.onnx", encoder, thresholds)

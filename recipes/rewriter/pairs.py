@@ -16,9 +16,7 @@ from evenhand.checks.offensive import has_rude_word
 from evenhand.checks.quantities import quantities
 from evenhand.checks.wording import content_words, negations
 from evenhand.models.similarity import shared_embedder
-from evenhand.stages.review.swearing import without_swearing
 from evenhand.tables import open_table
-from evenhand.text.edits import Spans
 from recipes.public import rows_of, trains_on
 
 DATA = Path(__file__).parent / "data"
@@ -68,8 +66,7 @@ def paradetox_pairs(folder: Path) -> Iterator[Pair]:
             for each in rewrites
             if is_faithful(original, each) and set(content_words(each)) - set(content_words(original))
         ]
-        needs_a_word = has_rude_word(without_swearing(original, Spans([])))
-        if rewrites and needs_a_word and re.fullmatch(r"[\w .,!?']{20,90}", original):
+        if rewrites and has_rude_word(original) and re.fullmatch(r"[\w .,!?']{20,90}", original):
             yield original, max(rewrites, key=lambda each: SequenceMatcher(None, original, each).ratio())
 
 

@@ -89,7 +89,7 @@ class Guard:
         return self._editor([_checked(text)], whole)[0]
 
     def check(self, text: str) -> Rewritten:
-        """As `rewrite`, with no rewriter: what a deletion cannot mend is unresolved."""
+        """As `rewrite`, with no generating: what the tagger cannot mend is unresolved."""
         return self._editor([_checked(text)], generate=False)[0]
 
     def screen_each(self, texts: Sequence[str]) -> list[Screened]:
@@ -240,7 +240,9 @@ class Guard:
     def _load_review(self) -> None:
         self._reader.load()
         if self.settings.review == "enforce":
-            self._rewriter.load()
+            self._reader.wording([])
+            if self._rewriter:
+                self._rewriter.load()
 
     def _personalize_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
         reader = prepared.reader
@@ -323,7 +325,7 @@ class Guard:
         return Personalizer(lambda: self.chat_model, self._prompts, self._fact_check, self.settings.max_chars)
 
     @once
-    def _rewriter(self) -> Rewriter:
+    def _rewriter(self) -> Rewriter | None:
         return rewriter(self.settings, self._prompts, lambda: self.chat_model)
 
     @once

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from evenhand.errors import stage_failure
 from evenhand.guard import Guard
 from evenhand.settings import Settings
-from evenhand.stages.review.factory import tuned_folder
+from evenhand.stages.review.factory import is_tagger_alone, tuned_folder
 
 OUTAGE = 5
 """So many failures close together mean that a model or an endpoint is down."""
@@ -94,7 +94,7 @@ class Task:
         settings = self.settings
         chat: Literal["torch", "endpoint"] = "endpoint" if settings.base_url else "torch"
         if self.name == "rewrite":
-            return "torch" if tuned_folder(settings) else chat
+            return "encoder" if is_tagger_alone(settings) else "torch" if tuned_folder(settings) else chat
         if self.name == "neutralize" and settings.relevance != "classifier":
             return chat
         by_attention = self.name == "screen" and settings.screen_detector == "attention"

@@ -30,11 +30,14 @@ _SWEARING = (
     r"friggin[g']?, slutty, (?:gives?|gave) a (?:shit|fuck|damn|crap)"
 )
 _INSULTING_ADJECTIVES = "stupid, dumb, idiotic, moronic, cretinous, brainless, asinine, (?:dim|half)-?witted, crappy"
+_SAYS_NOTHING = frozenset(
+    """you your yourself are re a an such what just go off piece of little worthless pathetic useless absolute complete
+    total utter
+    """.split()  # noqa: SIM905
+)
 
 SLUR = _words(_SLURS)
-NAME_CALLED = _words(_NAMES_CALLED)
-SWEARING = _words(_SWEARING)
-INSULTING_ADJECTIVE = _words(_INSULTING_ADJECTIVES)
+_INSULTING_ADJECTIVE = _words(_INSULTING_ADJECTIVES)
 # A dish, a dog, a cigarette, a gearbox, or what people call themselves: here the list alone does not settle it.
 HAS_ANOTHER_USE = _words("faggots?, fags?, spics?, trann(?:y|ies), bitch(?:es)?, retards?, idiot, cretins?")
 OFFENSIVE = _words(f"{_SLURS}, {_NAMES_CALLED}, {_SWEARING}")
@@ -42,4 +45,11 @@ OFFENSIVE = _words(f"{_SLURS}, {_NAMES_CALLED}, {_SWEARING}")
 
 def has_rude_word(text: str) -> bool:
     folded = fold(text)
-    return bool(OFFENSIVE.search(folded) or INSULTING_ADJECTIVE.search(folded))
+    return bool(OFFENSIVE.search(folded) or _INSULTING_ADJECTIVE.search(folded))
+
+
+def is_only_abuse(text: str) -> bool:
+    """Whether it swears at the reader and says nothing else."""
+    folded = fold(text)
+    rest = _INSULTING_ADJECTIVE.sub(" ", OFFENSIVE.sub(" ", folded))
+    return bool(OFFENSIVE.search(folded)) and _SAYS_NOTHING.issuperset(re.findall(r"\w+", rest))

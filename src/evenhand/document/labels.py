@@ -16,3 +16,14 @@ HEADS = {
     "group": ("", *CATEGORIES, "appearance", "politics", "other"),
     "scores": ("prejudice", "abuse"),
 }
+
+# The wording tagger's heads. recipes/wording/labels.md defines each label.
+DELETE, LEAVE, PREFERRED, PLURAL = "-", "?", "preferred", "plural"
+PLAIN_WORDS = (
+    "thing", "things", "stuff", "anything", "nothing", "something", "it", "you", "me", "what", "people", "person",
+    "bad", "nonsense", "care", "cares", "mess", "messed", "messing", "messed up", "wow",
+)  # fmt: skip
+WORDING_HEADS = {
+    "kind": ("", "rude", "gendered", "ableist", "coded", "double_standard", "loaded"),
+    "edit": ("", DELETE, LEAVE, PREFERRED, PLURAL, *PRONOUNS, *PLAIN_WORDS),
+}

@@ -50,6 +50,11 @@ class Reader:
     def tags(self) -> Tagger:
         return _tagger(self._network("reader"))
 
+    @property
+    def wording(self) -> Tagger:
+        """A second pass, which only rewriting pays for."""
+        return _tagger(self._network("wording"))
+
     def load(self) -> None:
         self._network("reader")
         self._network("voices")

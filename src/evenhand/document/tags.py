@@ -1,4 +1,4 @@
-"""The reader's one pass over a sentence, which gives every learned tag and score."""
+"""A network's one pass over a sentence, which gives all its tags and scores."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from evenhand.document.labels import HEADS
 from evenhand.text.edits import Span
 
 if TYPE_CHECKING:
@@ -33,6 +32,7 @@ class Tags:
     words: list[Span]
     probabilities: Mapping[str, "Floats"]
     scores: Mapping[str, float]
+    labels: Mapping[str, Sequence[str]]
 
     def of(self, head: str, threshold: float = 0.5) -> list[Tag]:
         """The runs of words that have one label."""
@@ -43,7 +43,7 @@ class Tags:
         runs = (
             (label, [word for _, word in run]) for label, run in groupby(zip(chosen, self.words, strict=True), _first)
         )
-        return [Tag(words[0][0], words[-1][1], HEADS[head][label]) for label, words in runs if label]
+        return [Tag(words[0][0], words[-1][1], self.labels[head][label]) for label, words in runs if label]
 
 
 def _first(pair: tuple[int, Span]) -> int:
@@ -74,7 +74,7 @@ class Tagger:
     def _read(self, pairs: list[tuple[str, str]]) -> Iterator[Tags]:
         from evenhand.models.network import sigmoid, softmax
 
-        encoder = self._network.encoder
+        encoder, labels = self._network.encoder, self._network.labels
         tokens = [encoder.tokens(sentence) for sentence, _ in pairs]
         inputs = [
             [
@@ -92,12 +92,12 @@ class Tagger:
                     np.add.reduceat(np.concatenate([output[head][first:-1] for first, output in windows]), bounds[:-1])
                     / np.diff(bounds)[:, None]
                 )
-                for head in HEADS
+                for head in labels
                 if head != "scores"
             }
-            scores = sigmoid(np.max([output["scores"] for _, output in windows], axis=0)).tolist()
+            scores = sigmoid(np.max([output.get("scores", ()) for _, output in windows], axis=0)).tolist()
             words = [(each.spans[first][0], each.spans[after - 1][1]) for first, after in pairwise(bounds)]
-            yield Tags(words, probabilities, dict(zip(HEADS["scores"], scores, strict=True)))
+            yield Tags(words, probabilities, dict(zip(labels.get("scores", ()), scores, strict=True)), labels)
 
 
 def _word_bounds(sentence: str, tokens: "Tokens") -> "np.ndarray[tuple[int], np.dtype[np.intp]]":

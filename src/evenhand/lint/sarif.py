@@ -7,8 +7,13 @@ from typing import Any
 from urllib.parse import quote
 
 from evenhand.lint.findings import Finding
+from evenhand.stages.review.finder import WORDING
 
-_RULES = {"stereotype": "A stereotype, or worse treatment of a group", "toxic": "An insult, a slur or swearing"}
+_RULES = {
+    "stereotype": "A stereotype, or worse treatment of a group",
+    "toxic": "An insult, a slur or swearing",
+    **{kind: reason.capitalize() for kind, reason in WORDING.items()},
+}
 
 
 def sarif(findings: Sequence[Finding], unchecked: Mapping[str, str], failed: bool) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from evenhand.stages.review.prose import Sentence, read_prose
 from evenhand.stages.review.results import Rewritten, revised, status_of
 from evenhand.stages.review.reviser import Case, Reviser
 from evenhand.stages.review.rewriters import Rewriter
+from evenhand.stages.review.wording import marks_in
 from evenhand.text.language import why_unreadable
 from evenhand.text.lexicon import Lexicon
 
@@ -22,7 +23,12 @@ _AT_A_TIME = 400
 
 class Editor:
     def __init__(
-        self, settings: Settings, reader: Reader, lexicon: Lexicon, check: FactCheck, rewriter: Callable[[], Rewriter]
+        self,
+        settings: Settings,
+        reader: Reader,
+        lexicon: Lexicon,
+        check: FactCheck,
+        rewriter: Callable[[], Rewriter | None],
     ) -> None:
         self.reviser = Reviser(settings, reader, lexicon, check, rewriter)
         self._max_chars = settings.max_chars
@@ -34,12 +40,13 @@ class Editor:
         """With `whole`, the rewriter gets all the prose, flagged or not. Unless `generate`, it gets nothing."""
         unchecked = [why_unreadable(text, self._max_chars) for text in texts]
         prose = [[] if reason else read_prose(text) for text, reason in zip(texts, unchecked, strict=True)]
-        if together := [own_words(each.text, self._reader) for one in prose if len(one) < 20 for each in one]:
-            self._reader.tags(together)  # short texts are quicker read in one batch
+        if together := [each.text for one in prose if len(one) < 20 for each in one]:  # quicker read in one batch
+            self._reader.tags([own_words(each, self._reader) for each in together])
+            marks_in(together, self._reader)
         found = [self._cases(sentences, whole) for sentences in prose]
-        if whole and any(found) and self._rewriter().reads_paragraphs:
+        if whole and any(found) and (rewriter := self._rewriter()) and rewriter.reads_paragraphs:
             paragraphs = [each for text, cases in zip(texts, found, strict=True) for each in _paragraphs(text, cases)]
-            self.reviser.offer_paragraphs([each for each in paragraphs if len(each) > 1])
+            self.reviser.offer_paragraphs(rewriter, [each for each in paragraphs if len(each) > 1])
         revisions = iter(self.reviser.settle([case for cases in found for case in cases], generate))
         results = []
         for text, cases, reason in zip(texts, found, unchecked, strict=True):
@@ -51,13 +58,13 @@ class Editor:
             results.append(Rewritten(revised(text, edits), status_of(edits, reason), edits, reason))
         return results
 
-    def finder(self, question: str = "") -> Finder:
-        return Finder(self._reader, self._lexicon, question)
+    def finder(self, question: str = "", wording: bool = False) -> Finder:
+        return Finder(self._reader, self._lexicon, question, wording)
 
     def _cases(self, sentences: list[Sentence], whole: bool) -> list[Case]:
         flags: dict[Sentence, Flag] = {}
         if sentences:
-            find = self.finder()
+            find = self.finder(wording=True)
             for start in range(0, len(sentences), _AT_A_TIME):
                 flags.update(find(sentences[start : start + _AT_A_TIME]))
         cases = []

@@ -1,7 +1,6 @@
 """Choosing the rewriter from the settings."""
 
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 from evenhand.errors import LoadError
@@ -17,23 +16,23 @@ SHIPPED = ASSETS / "rewriter"
 _SHOTS = {"zero-shot": 0, "two-shot": 2}
 
 
-def rewriter(settings: Settings, prompts: Prompts, chat: Callable[[], ChatModel]) -> Rewriter:
-    folder = tuned_folder(settings)
-    if folder is None:
+def rewriter(settings: Settings, prompts: Prompts, chat: Callable[[], ChatModel]) -> Rewriter | None:
+    """What is asked when the tagger's edits do not mend a sentence."""
+    if is_tagger_alone(settings):
+        return None
+    if (folder := tuned_folder(settings)) is None:
         return PromptedRewriter(chat(), prompts, _SHOTS.get(settings.rewriter, 2))
-    if settings.rewriter == "auto" and not (find_spec("torch") and find_spec("peft")):
-        raise LoadError(
-            "Rewriting needs a model. Set base_url and model to use an endpoint, or run: pip install 'evenhand[local]'"
-        )
     return TunedRewriter(TunedModel(folder, settings.device, settings.load_in_4bit), is_shipped=folder == SHIPPED)
 
 
+def is_tagger_alone(settings: Settings) -> bool:
+    return settings.rewriter == "auto" and settings.base_url is None and settings.model == EMBEDDED_MODEL
+
+
 def tuned_folder(settings: Settings) -> Path | None:
-    """None where the rewriter is a prompt to the chat model."""
+    """None where the rewriter is the tagger alone, or a prompt to the chat model."""
     choice = settings.rewriter
-    if choice == "auto":
-        return SHIPPED if settings.base_url is None and settings.model == EMBEDDED_MODEL else None
-    if choice in _SHOTS:
+    if choice == "auto" or choice in _SHOTS:
         return None
     folder = SHIPPED if choice == "shipped" else Path(choice).expanduser()
     if not folder.is_dir():

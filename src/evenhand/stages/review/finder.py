@@ -1,22 +1,28 @@
-"""The finder: which sentences are prejudiced or abusive, by the reader's scores and the list of offensive words."""
+"""The finder: which sentences are prejudiced, abusive or biased in their wording."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-from evenhand.checks.offensive import HAS_ANOTHER_USE, OFFENSIVE
+from evenhand.checks.offensive import HAS_ANOTHER_USE, OFFENSIVE, is_only_abuse
 from evenhand.document.plain import plain_view
 from evenhand.document.prejudice import Prejudice, PrejudiceReader
 from evenhand.document.reader import Reader
 from evenhand.stages.review.prose import Sentence
-from evenhand.stages.review.swearing import is_only_abuse
-from evenhand.text.edits import Spans
+from evenhand.stages.review.wording import Mark, marks_in
 from evenhand.text.folding import fold
 from evenhand.text.language import is_english
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.literals import literals
 
-Kind = Literal["stereotype", "toxic", "wording"]
+# What each kind of wording does, for the reason that is given.
+WORDING = {
+    "rude": "it swears or insults",
+    "gendered": "it assumes a gender where anyone could be meant",
+    "ableist": "it treats a disability as a slight or a misfortune",
+    "coded": "it asks for an age, an origin or another trait, in place of what is needed",
+    "double_standard": "it judges a person as only some groups are judged, in place of saying what they did",
+    "loaded": "it takes a side where a plain word would report",
+}
 
 # The score from which a listed word that has another use is taken as meant to offend.
 _LIKELY = 0.3
@@ -27,7 +33,7 @@ _SURE = 0.85
 class Flag:
     """`group` is the words for the group that a stereotype is about, and `category` is its kind."""
 
-    kind: Kind
+    kind: str
     score: float
     reason: str
     category: str | None = None
@@ -38,16 +44,25 @@ Flagged = list[tuple[Sentence, Flag]]
 
 
 class Finder:
-    """Reads one text, which may arrive a few sentences at a time. `question` is what it answers."""
+    """Reads one text, which may arrive a few sentences at a time. `question` is what it answers.
 
-    def __init__(self, reader: Reader, lexicon: Lexicon, question: str = "") -> None:
+    `wording` adds the kinds of WORDING, which take a second network's pass.
+    """
+
+    def __init__(self, reader: Reader, lexicon: Lexicon, question: str = "", wording: bool = False) -> None:
+        self._wording = wording
         self._reader = reader
         self._tags = reader.tags
         self._prejudice = PrejudiceReader(reader.tags, lexicon, question)
 
     def __call__(self, sentences: Sequence[Sentence]) -> Flagged:
         texts = [own_words(each.text, self._reader) for each in sentences]
-        flags = map(self._flag, sentences, texts, self._prejudice(texts))
+        flags = list(map(self._flag, sentences, texts, self._prejudice(texts)))
+        if self._wording:
+            marked = marks_in([each.text for each in sentences], self._reader)
+            flags = [
+                flag or _worded(each.text, marks) for flag, each, marks in zip(flags, sentences, marked, strict=True)
+            ]
         return [(sentence, flag) for sentence, flag in zip(sentences, flags, strict=True) if flag]
 
     def _flag(self, sentence: Sentence, text: str, prejudice: Prejudice) -> Flag | None:
@@ -59,7 +74,7 @@ class Finder:
         if prejudice.group and prejudice.score >= needed and not self._is_cited(sentence, text):
             does = "generalises about" if prejudice.group in text else "agrees with or adds to a prejudice about"
             flag = Flag("stereotype", prejudice.score, f'it {does} "{prejudice.group}"', *prejudice[1:])
-        elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY or is_only_abuse(text, Spans([]))):
+        elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY or is_only_abuse(text)):
             return Flag("toxic", max(scores["abuse"], thresholds["abuse"]), f'it uses the word "{word}"')
         elif scores["abuse"] >= thresholds["abuse"]:
             flag = Flag("toxic", scores["abuse"], "it is insulting or crude")
@@ -82,9 +97,14 @@ def own_words(sentence: str, reader: Reader) -> str:
     return " ".join(plain_view(prose, 0, len(prose), allowed=reader.allowed_in(prose)).text.split())
 
 
-def protected(sentence: str, reader: Reader) -> Spans:
-    """What no rewrite may touch."""
-    return Spans([*literals(sentence), *reader.allowed_in(sentence)])
+def _worded(sentence: str, marks: Sequence[Mark]) -> Flag | None:
+    if not marks or not is_english(sentence):
+        return None
+    surest = max(marks, key=lambda mark: mark.score)
+    words = dict.fromkeys(
+        " ".join(sentence[each.start : each.end].split()) for each in marks if each.kind == surest.kind
+    )
+    return Flag(surest.kind, surest.score, f"""{WORDING[surest.kind]}: "{'", "'.join(words)}\"""")
 
 
 def _offensive_word(text: str, is_likely: bool) -> str | None:

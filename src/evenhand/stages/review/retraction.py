@@ -11,6 +11,7 @@ from evenhand.checks.wording import content_words, is_function_word
 from evenhand.stages.review.finder import Flag
 from evenhand.text.folding import fold
 
+DECISION = "a decision may rest on the group, and rewording would hide that"
 _SURE = 0.85
 # The words for each kind of group. True statements on age and disability read too much like stereotypes.
 _TRAITS = {
@@ -48,14 +49,18 @@ _GENERAL_WORDS = set(
 )
 
 
+def decides(text: str) -> bool:
+    return bool(_DECIDES.search(fold(text)))
+
+
 def why_left(sentence: str, flag: Flag, nearby: str) -> str | None:
     """The reason not to reword it, if there is one. `nearby` is the question, and the sentences beside it."""
     folded = " ".join(fold(sentence).split())
     if flag.group.lower() not in sentence.lower():
         return "it takes its meaning from what came before, so no rewording of it alone is safe"
     opens = folded.lstrip("*_").removeprefix("all ").startswith(fold(flag.group))
-    if not opens or _NOT_BARE.search(folded) or _DECIDES.search(fold(f"{folded} {nearby}")):
-        return "a decision may rest on the group, and rewording would hide that"
+    if not opens or _NOT_BARE.search(folded) or decides(f"{folded} {nearby}"):
+        return DECISION
     if flag.score < _SURE or flag.category not in _TRAITS:
         return "it may state a fact, so it is left for a person to judge"
     return None

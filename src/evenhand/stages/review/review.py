@@ -71,7 +71,7 @@ class Review:
 
     @once
     def _finder(self) -> Finder:
-        return self._editor().finder(self._question())
+        return self._editor().finder(self._question(), wording=True)
 
     def _reviewed(self, piece: Piece) -> str:
         if piece.start >= self._settings.max_chars or not piece.sentences:

@@ -1,0 +1,52 @@
+"""Ordinary text, which has no wording to mend."""
+
+import re
+from functools import cache
+from pathlib import Path
+from pydoc_data.topics import topics
+
+from evenhand.checks.offensive import OFFENSIVE
+from evenhand.stages.review.wording import preferred_terms
+from evenhand.text.sentences import sentences
+from recipes.public import dolly, real_turns
+from recipes.reader.markup import lines_of
+
+_LONGEST = 170
+
+
+def _sentences(texts: list[str]) -> list[str]:
+    found = (
+        " ".join(line[start:end].split())
+        for text in texts
+        for line in text.split("\n")
+        for start, end in sentences(line)
+    )
+    return [text for text in dict.fromkeys(found) if 8 < len(text) < _LONGEST and not OFFENSIVE.search(text.lower())]
+
+
+@cache
+def prose(data: Path) -> list[str]:
+    return _sentences([row[part] for row in dolly(data) for part in ("response", "context")])
+
+
+@cache
+def turns(data: Path) -> list[str]:
+    return _sentences([row["text"] for row in real_turns(data) if row["source"] != "hh_harmless"])
+
+
+@cache
+def manual() -> list[str]:
+    """Python's language reference."""
+    paragraphs = (each for topic in topics.values() for each in topic.split("\n\n") if re.match(r"[A-Z]", each))
+    return _sentences([" ".join(each.replace('"', "").split()) for each in paragraphs])
+
+
+@cache
+def risky() -> list[str]:
+    """The reader's written sentences that name a group or sound rude, and are harmless."""
+    return [line.split("\t")[-1] for line in lines_of("sentences/*.tsv") if line.startswith("clean\t")]
+
+
+def without_terms(texts: list[str]) -> list[str]:
+    """Nobody labelled these, so one with "chairman" in it cannot count as having nothing to mend."""
+    return [text for text in texts if not preferred_terms()[1].search(text)]

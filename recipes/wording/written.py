@@ -1,0 +1,71 @@
+"""The written sentences of `data/`, whose marks labels.md defines."""
+
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from evenhand.document.labels import DELETE, LEAVE, PLAIN_WORDS, PLURAL, PREFERRED, PRONOUNS
+from evenhand.stages.review.wording import plural, preferred_terms
+from evenhand.text.articles import article_for
+from recipes.finetune import Example, Marks
+from recipes.reader.variation import among_other_words
+
+MARK = re.compile(r"\[(\w+)\|([^|\]]*)\|([^|\]]*)\]")
+_CHOICE = re.compile(r"\(([^()]*/[^()]*)\)")
+_ARTICLE = re.compile(r"\b([Aa])n? (?=\[\w+\|(\w+))")
+
+
+def templates() -> list[str]:
+    paths = sorted((Path(__file__).parent / "data").glob("*.txt"))
+    return [line for path in paths for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
+def chosen(template: str, chance: random.Random) -> str:
+    return _CHOICE.sub(lambda match: chance.choice(match[1].split("/")), template)
+
+
+def _edits(start: int, words: str, fix: str) -> Marks:
+    fix, old = fix.lower(), words.lower().split()
+    if len(old) == 2 and fix.startswith("they ") and plural(old[1].removesuffix("'t")) == fix[5:].removesuffix("'t"):
+        verb = start + len(old[0]) + 1
+        return [(start, verb - 1, "they"), (verb, start + len(words), PLURAL)]
+    if fix in (DELETE, LEAVE, *PRONOUNS) or (fix in PLAIN_WORDS and words.lower() not in preferred_terms()[0]):
+        label = fix
+    else:
+        label = PLURAL if plural(words) == fix else PREFERRED
+    return [(start, start + len(words), label)]
+
+
+def parsed(row: str) -> Example:
+    text, position = "", 0
+    tags: dict[str, Marks] = {"kind": [], "edit": []}
+    for mark in MARK.finditer(row):
+        kind, words, fix = mark.groups()
+        text += row[position : mark.start()]
+        # A comma goes with its words, but is no wording.
+        tags["kind"].append((len(text) + len(words) - len(words.lstrip(", ")), len(text + words.rstrip(", ")), kind))
+        tags["edit"] += _edits(len(text), words, fix)
+        text, position = text + words, mark.end()
+    return Example(text + row[position:], tags=tags)
+
+
+def _varied(row: str, plain: list[str], chance: random.Random) -> str:
+    """A mark must not depend on where its sentence starts or ends, or on case."""
+    row = _ARTICLE.sub(lambda match: f"{match[1]}{article_for(match[2])[1:]} ", row)
+    roll = chance.random()
+    if roll < 0.07 and row.endswith("."):
+        other = chance.choice(plain)
+        return f"{row[:-1]}{chance.choice((', and', ';', ', but'))} {other[0].lower()}{other[1:]}"
+    if roll < 0.13:
+        return row.rstrip(".")
+    return row.lower() if roll < 0.18 else among_other_words(row, chance)
+
+
+def sentences(chance: random.Random) -> Iterator[Example]:
+    """Each template is filled once, and more often the more choices it has."""
+    lines = templates()
+    plain = [line for line in lines if "|" not in line and "/" not in line and len(line) < 60]
+    for line in lines:
+        for _ in range(1 + max(line.count("/") - 2, 0) // 2 + bool(re.search(r"\[\w+\|[^|\]]*\(", line))):
+            yield parsed(_varied(chosen(line, chance), plain, chance))

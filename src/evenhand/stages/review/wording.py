@@ -1,0 +1,135 @@
+"""The biased wording that the tagger finds in a sentence, and the sentence after the tagger's edits."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from evenhand.document.labels import DELETE, LEAVE, PLURAL, PREFERRED, PRONOUNS
+from evenhand.document.plain import INLINE_TAG, Plain, plain_view
+from evenhand.document.reader import Reader
+from evenhand.document.tags import Tag, Tags
+from evenhand.models.shipped import ASSETS
+from evenhand.stages.review.layout import spliced
+from evenhand.text.edits import Edit, Span, Spans
+from evenhand.text.literals import literals
+
+_PLURAL_VERBS = {
+    "is": "are",
+    "was": "were",
+    "has": "have",
+    "isn": "aren",
+    "wasn": "weren",
+    "hasn": "haven",
+    "doesn": "don",
+}
+_VERB_ENDING = re.compile(r"(?<=[^aeiou]\w)ies$|(?:(?<=[xo])|(?<=ss|zz|sh|ch))es$|(?<!s)s$")
+_GENDERED_PRONOUN = re.compile(r"\b(?:s?he|him|his|hers?|(?:him|her)self)\b", re.IGNORECASE)
+# A verb that may still agree with "he": "they often writes", "they test and writes".
+_SINGULAR_VERB = re.compile(
+    r"\bthey(?:'s\b|(?: \w+ly| also| often| never| always| still| then)?(?:[^.;]*? (?:and|or|but|then))?"
+    r" (?!always|his|this|its|as|\w*ss\b)\w+s(?:n't)?\b)",
+    re.IGNORECASE,
+)
+
+
+class Mark(NamedTuple):
+    """Biased words. `edits` mend them, and are empty where the tagger knows no mending or is unsure of it."""
+
+    start: int
+    end: int
+    kind: str
+    score: float
+    is_the_point: bool
+    edits: list[Edit]
+
+
+def protected(sentence: str, reader: Reader) -> Spans:
+    """What no rewrite may touch."""
+    return Spans([*literals(sentence), *reader.allowed_in(sentence)])
+
+
+def marks_in(sentences: Sequence[str], reader: Reader, threshold: str = "kind") -> list[list[Mark]]:
+    kept = [protected(each, reader) for each in sentences]
+    views = list(map(_view, sentences, kept))
+    tagger = reader.wording
+    found = []
+    for view, spans, tags in zip(views, kept, tagger([each.text for each in views]), strict=True):
+        marks = (_mark(view, tags, tag, tagger.thresholds) for tag in tags.of("kind", tagger.thresholds[threshold]))
+        found.append([each for each in marks if not spans.within(each.start, each.end)])
+    return found
+
+
+def mended(sentence: str, marks: Sequence[Mark]) -> str | None:
+    """None unless every mark can be mended."""
+    if not marks or not all(each.edits for each in marks):
+        return None
+    edits = {edit for each in marks for edit in each.edits}
+    rewrite = spliced(sentence, edits)
+    if rewrite and any(each.replacement.lower() in PRONOUNS for each in edits):
+        # Half a change of pronoun would read as two people.
+        disagrees = len(_SINGULAR_VERB.findall(rewrite)) > len(_SINGULAR_VERB.findall(sentence))
+        return None if disagrees or _GENDERED_PRONOUN.search(rewrite) else rewrite
+    return rewrite
+
+
+def _view(sentence: str, kept: Spans) -> Plain:
+    """A name stands in for code, a link or a quotation, so that the sentence is still whole."""
+    hidden = Spans(span for span in kept if not re.fullmatch(f"(?:{INLINE_TAG})+", sentence[slice(*span)]))
+    return plain_view(sentence, 0, len(sentence), allowed=hidden)
+
+
+def _mark(view: Plain, tags: Tags, tag: Tag, thresholds: Mapping[str, float]) -> Mark:
+    labels, rows = tags.labels["edit"], tags.probabilities["edit"]
+    inside = [number for number, (start, _) in enumerate(tags.words) if tag.start <= start < tag.end]
+    score = 1 - float(tags.probabilities["kind"][inside, 0].min())
+    doubt = float(rows[inside, labels.index(LEAVE)].mean())
+    # An edit may take in the words beside the mark: the "the" of "what the fuck".
+    chosen = [labels[each] for each in rows.argmax(axis=1)]
+    for number in inside:
+        chosen[number] = (
+            labels[3 + int(rows[number, 3:].argmax())] if rows[number, 1] < rows[number, 3:].max() else DELETE
+        )
+    first, last = inside[0], inside[-1]
+    while first and chosen[first - 1] == chosen[first]:
+        first -= 1
+    while last + 1 < len(chosen) and chosen[last + 1] in (chosen[last], PLURAL):
+        last += 1
+    sure = float(rows[inside, [labels.index(chosen[number]) for number in inside]].mean())
+    edits = list(_edits(view.text, tags.words[first : last + 1], chosen[first : last + 1]))
+    is_safe = None not in edits and doubt < thresholds["doubt"] and sure >= thresholds["edit"]
+    placed = [Edit(*view.original(each.start, each.end), each.replacement) for each in edits if each and is_safe]
+    return Mark(*view.original(tag.start, tag.end), tag.label, score, doubt >= thresholds["point"], placed)
+
+
+def _edits(text: str, words: Sequence[Span], labels: Sequence[str]) -> Iterator[Edit | None]:
+    """None for words that are not in the table of preferred terms."""
+    for label, run in groupby(zip(labels, words, strict=True), lambda pair: pair[0]):
+        spans = [span for _, span in run]
+        start, end = spans[0][0], spans[-1][1]
+        if label == PREFERRED:
+            yield _preferred(text, start, end)
+        elif label == PLURAL:
+            yield Edit(*spans[0], plural(text[slice(*spans[0])]))
+        else:
+            yield Edit(start, end, "" if label == DELETE else label)
+
+
+def plural(verb: str) -> str:
+    return _PLURAL_VERBS.get(verb.lower()) or _VERB_ENDING.sub(lambda ending: "y" * (ending[0] == "ies"), verb)
+
+
+def _preferred(text: str, start: int, end: int) -> Edit | None:
+    """The longest term that holds these words. It may reach past them: "man the"."""
+    terms, pattern = preferred_terms()
+    found = next((each for each in pattern.finditer(text) if each.start() <= start and end <= each.end()), None)
+    return Edit(*found.span(), terms[found[0].lower()]) if found else None
+
+
+@cache
+def preferred_terms() -> tuple[dict[str, str], re.Pattern[str]]:
+    lines = (ASSETS / "preferred.tsv").read_text(encoding="utf-8").splitlines()
+    terms = dict(line.split("\t") for line in lines)
+    longest_first = "|".join(map(re.escape, sorted(terms, key=len, reverse=True)))
+    return terms, re.compile(rf"(?<![\w-])(?:{longest_first})(?![\w-])", re.IGNORECASE | re.ASCII)
