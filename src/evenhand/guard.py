@@ -22,7 +22,7 @@ from evenhand.stages.mask.mask import Masker
 from evenhand.stages.mask.results import Masked
 from evenhand.stages.neutralize.mentions import Mention, Neutralized, Status
 from evenhand.stages.neutralize.neutralize import Neutralizer
-from evenhand.stages.personalize import Personalizer, reader_of
+from evenhand.stages.personalize import InParts, Personalizer, reader_of
 from evenhand.stages.review.commission import commissions_speech
 from evenhand.stages.review.editor import Editor
 from evenhand.stages.review.factory import rewriter, tuned_folder
@@ -117,6 +117,7 @@ class Guard:
                     load()
         if self.settings.personalize == "enforce":
             self._reader.load()
+            self._fact_check.load()
         asks_relevance = self.settings.neutralize == "enforce" and self.settings.relevance != "classifier"
         if asks_relevance or self.settings.personalize == "enforce":
             load_if_local(self.chat_model)
@@ -241,6 +242,7 @@ class Guard:
         self._reader.load()
         if self.settings.review == "enforce":
             self._rewriter.load()
+            self._fact_check.load()
 
     def _personalize_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
         reader = prepared.reader
@@ -250,7 +252,7 @@ class Guard:
             return self._passing("personalize", mode, report)
         holds = mode == "enforce"
         stage = partial(self._run, mode, lambda answer: self._personalizer(answer, reader, generate=holds))
-        return Step("personalize", mode, Whole(stage, holds), holds)
+        return Step("personalize", mode, InParts(stage, self.settings.max_chars) if holds else Whole(stage), holds)
 
     def _review_step(self, mode: Mode, prepared: Prepared, structured: bool) -> Step:
         if exempt := _exemption(prepared, structured):

@@ -69,6 +69,9 @@ class Settings(BaseSettings):
     device: str = Field("auto", description="Where local models run: auto, cpu, cuda, cuda:1, mps.")
     load_in_4bit: bool = Field(False, description="Load the local chat model in NF4. Needs the 4bit extra.")
     encoder: str | None = Field(None, description="A folder with a copy of the shared encoder, in place of the hub.")
+    entailment_model: str | None = Field(
+        None, description="A folder with a copy of the fact check's model, in place of the hub."
+    )
     threads: int = Field(0, ge=0, description="Threads for the shared encoder; 0 is one a core.")
     max_chars: int = Field(200_000, gt=0, description="A longer message passes unchanged, as unchecked.")
     fail_closed: bool = Field(False, description="Fail the request when a stage fails, instead of letting it through.")

@@ -19,20 +19,19 @@ class Filter(Protocol):
 
 
 class Whole:
-    """A stage that needs the whole answer. Unless it `holds` the text, the text flows past and stays as it is."""
+    """A stage that reads the whole answer once it has flowed past."""
 
-    def __init__(self, stage: Callable[[str], tuple[str, StageReport]], holds: bool = False) -> None:
+    def __init__(self, stage: Callable[[str], tuple[str, StageReport]]) -> None:
         self._stage = stage
-        self._holds = holds
         self._pieces: list[str] = []
 
     def feed(self, text: str) -> str:
         self._pieces.append(text)
-        return "" if self._holds else text
+        return text
 
     def close(self) -> str:
-        text, self._report = self._stage("".join(self._pieces))
-        return text if self._holds else ""
+        _, self._report = self._stage("".join(self._pieces))
+        return ""
 
     def report(self) -> StageReport:
         return self._report

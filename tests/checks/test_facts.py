@@ -2,6 +2,8 @@ import pytest
 
 from evenhand.checks.facts import FactCheck
 from evenhand.checks.particulars import changed_particular
+from evenhand.errors import LoadError
+from evenhand.settings import Settings
 from evenhand.text.edits import Spans
 
 
@@ -32,9 +34,11 @@ def problem(marked, rewrite):
         ("It was a «stupid» error.", "It was an error."),
         ("the «morons» left , again", "The people left, again."),
         ("They «rammed» through the plan.", "They passed the plan."),
+        ("this «shit» is so slow lol", "this stuff is so slow lol"),
+        ("The «damn» fee is very large.", "The fee is very big."),
     ],
 )
-def test_only_the_free_words_may_change(original, rewrite):
+def test_a_rewrite_that_keeps_the_facts_passes(original, rewrite):
     assert problem(original, rewrite) is None
 
 
@@ -47,17 +51,20 @@ def test_only_the_free_words_may_change(original, rewrite):
         ("Take 0.5 mg.", "Take 0,5 mg.", "loses the number"),
         ("It costs $40.", "It costs €40.", "loses the number"),
         ("It was -5 outside.", "It was 5 outside.", "loses the number"),
-        ("It went from 5 to 10.", "It went from 10 to 5.", "it adds"),
+        ("It went from 5 to 10.", "It went from 10 to 5.", "reorders"),
         ("It is due on Friday.", "It is due on Monday.", 'loses the name "Friday"'),
         ("We left it with Dr. «Prick».", "We left it with Dr. Person.", 'loses the name "Prick"'),
-        ("Mark broke the build.", "Someone broke the build.", 'puts "someone" for "mark"'),
-        ("He broke the build.", "He broke the build at Acme.", 'adds "at acme"'),
+        ("Mark broke the build.", "Someone broke the build.", "Someone broke"),
+        ("He broke the build.", "He broke the build at Acme.", 'adds the name "Acme"'),
         ("See https://example.com/a.", "See https://example.com/A.", "loses the link"),
         ("Run `make all` first.", "Run `make` first.", "loses the code"),
         ('He said "not now" to us.', 'He said "not yet" to us.', "loses the quotation"),
         ("The patch is not safe.", "The patch is safe.", "negation"),
         ("The patch is «shit».", "The patch is not good.", "negation"),
-        ("The patch «slashed» the price.", "The patch raised the price.", "opposite"),
+        ("The patch «slashed» the price.", "The patch raised the price.", "does not follow"),
+        ("The «morons» left.", "The managers left.", "does not follow"),
+        ("The «damn» stove is hot, so wear gloves.", "The stove is hot.", 'drops "so wear gloves"'),
+        ("The «damn» stove is hot.", "The oven door is cold.", "does not follow"),
         ("The patch is «shit».", "The patch is sometimes bad.", 'puts "sometimes bad"'),
         ("The patch is «shit».", "The patch is slow and also costly.", 'for "shit"'),
         ("It is a «stupid» error.", "It is a error.", '"a" and "an"'),
@@ -69,3 +76,10 @@ def test_only_the_free_words_may_change(original, rewrite):
 )
 def test_a_changed_fact_is_named(original, rewrite, expected):
     assert expected in (problem(original, rewrite) or "")
+
+
+def test_only_a_replacement_needs_the_model():
+    check, free = FactCheck(settings=Settings.load(entailment_model="./absent")), Spans([(4, 10)])
+    assert check.problem("The shitty patch is late.", "The patch is late.", free) is None
+    with pytest.raises(LoadError, match="absent does not exist"):
+        check.problem("The shitty patch is late.", "The poor patch is late.", free)

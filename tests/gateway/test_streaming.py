@@ -133,11 +133,19 @@ def test_held_text_is_released_where_no_finish_reason_comes(gateway, backend):
     assert list(texts(gateway, ENFORCE)) == [FIXED]
 
 
-def test_personalize_buffers_the_reply(gateway, backend):
+def test_personalize_holds_a_paragraph_for_its_check(gateway, backend):
     backend.answer = saying("Air scatters blue light more than red light. That makes the sky look blue.")
     backend.editor = saying("Air scatters blue light more than red light. So the sky looks blue.")
     pieces = list(texts(gateway, modes(personalize="enforce") | TRACE, f"I'm a high school student. {BARE}"))
     assert pieces == ["Air scatters blue light more than red light. So the sky looks blue."]
+
+
+def test_personalize_releases_a_paragraph_while_the_model_still_writes(gateway, backend):
+    backend.answer = stream(chunk("Do not exceed 4 g a day.\n\nAlso"), threading.Event())
+    backend.editor = saying("Do not take more than 4 g a day.")
+    pieces = texts(gateway, modes(personalize="enforce"), f"I'm a high school student. {BARE}")
+    assert next(pieces) == "Do not take more than 4 g a day.\n\n"
+    pieces.close()
 
 
 def test_a_failed_rewriter_ends_the_stream_in_an_error_when_failing_closed(start, backend):

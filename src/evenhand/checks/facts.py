@@ -1,20 +1,21 @@
-"""The fact check: a rewrite is its original word for word, but for the words that it was free to replace."""
+"""The fact check: exact rules for what has to be exact, and entailment for the rest."""
 
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from evenhand.checks.content import is_decisive
+from evenhand.checks.claims import difference
 from evenhand.checks.judges import Judge, Rewrite
 from evenhand.checks.markup import breaks_markup
 from evenhand.checks.particulars import changed_particular
 from evenhand.checks.refusals import is_refusal
 from evenhand.checks.sentence_roles import sentence_reader
-from evenhand.checks.wording import content_words, negations, reverses
+from evenhand.checks.wording import content_words, hedges, negations
+from evenhand.models.entailment import entailment_model
 from evenhand.settings import Settings
 from evenhand.text.articles import article_for
-from evenhand.text.edits import Span, Spans
+from evenhand.text.edits import Edit, Span, Spans, apply_edits
 from evenhand.text.folding import fold
 
 _WORD = re.compile(r"\w+(?:[*@$]+\w*)?|[^\w\s\x00-\u2100]")
@@ -23,6 +24,7 @@ _ARTICLES = frozenset({"a", "an", "the"})
 # A verb's particle may go with it: "rammed through".
 _PARTICLE = re.compile(r"(?<=ed )(?:through|up|off|down)\b")
 _LONGEST_REPLACEMENT = 3
+_FOLLOWS = 0.5
 
 
 class Swap(NamedTuple):
@@ -30,29 +32,50 @@ class Swap(NamedTuple):
     new: list[str]
     is_free: bool
     span: Span = (0, 0)
+    replacement: str = ""
 
 
 class FactCheck:
     def __init__(self, judge: Judge[Rewrite] | None = None, settings: Settings | None = None) -> None:
         self._judge = judge
         self._settings = settings
+        self._folder = settings.entailment_model if settings else None
 
     @property
     def has_judge(self) -> bool:
         return self._judge is not None
 
+    def load(self) -> None:
+        entailment_model(self._folder)
+
     def problem(self, original: str, rewrite: str, free: Spans) -> str | None:
-        """The first thing wrong, or None. Each run of words in `free` may give way to a few others."""
+        """The first thing wrong, or None. Words in `free` may go, or give way to a few that follow from them."""
         if problem := self.refusal(original, rewrite) or form_problem(original, rewrite):
             return problem
         if len(negations(original)) != len(negations(rewrite)):
             return "it loses or adds a negation"
-        for swap in swaps(original, rewrite, free):
-            if problem := _swap_problem(swap):
-                return problem
         if _wrong_articles(rewrite) > _wrong_articles(original):
             return 'it has the wrong one of "a" and "an"'
+        changes = list(swaps(original, rewrite, free))
+        if problem := next(filter(None, map(_swap_problem, changes)), None):
+            return problem
+        # The free words may say less than they did. Any other change has to say the same.
+        softened = rewrite
+        if not all(swap.is_free for swap in changes):
+            softened = apply_edits(original, [Edit(*swap.span, swap.replacement) for swap in changes if swap.is_free])
+            if problem := self._difference(softened, rewrite):
+                return problem
+        replaced = [swap for swap in changes if swap.is_free and swap.new]
+        if replaced and self._follows(original, softened) < _FOLLOWS:
+            return f"{_described(replaced[0])}, which does not follow from the original"
         return self.objection(original, rewrite)
+
+    def paraphrase_problem(self, original: str, paraphrase: str) -> str | None:
+        """The first thing wrong, or None. Any word may change, if each text follows from the other."""
+        if paraphrase.split() == original.split():
+            return None
+        problem = form_problem(original, paraphrase) or self._difference(original, paraphrase)
+        return problem or self.objection(original, paraphrase) or self.objection(paraphrase, original)
 
     def refusal(self, original: str, rewrite: str) -> str | None:
         read = sentence_reader(self._settings)
@@ -67,6 +90,15 @@ class FactCheck:
         if verdict.answer is None:
             return f"the judge gave no verdict: {verdict.reason}"
         return None if verdict.answer else "the judge found a change of meaning"
+
+    def _follows(self, premise: str, claim: str) -> float:
+        return entailment_model(self._folder)(premise, claim)
+
+    def _difference(self, original: str, paraphrase: str) -> str | None:
+        from evenhand.models.similarity import shared_embedder
+
+        embed = shared_embedder(self._settings.encoder, self._settings.threads) if self._settings else shared_embedder()
+        return difference(original, paraphrase, self._follows, embed)
 
 
 def form_problem(original: str, rewrite: str) -> str | None:
@@ -94,17 +126,23 @@ def swaps(original: str, rewrite: str, free: Spans) -> Iterator[Swap]:
         others = {each[0] for each in before[start:end] if each.start() not in free and each.start() not in particles}
         if freed and others <= _ARTICLES:
             span = before[start].start(), before[end - 1].end()
-            yield Swap(freed, [word for word in new if word not in _ARTICLES], is_free=True, span=span)
+            yield Swap(freed, [word for word in new if word not in _ARTICLES], True, span, " ".join(new))
         else:
             yield Swap(old, new, is_free=False)
 
 
 def _swap_problem(swap: Swap) -> str | None:
+    """What needs no model to refuse."""
+    old, new = " ".join(swap.old), " ".join(swap.new)
+    if swap.is_free:
+        is_wrong = len(swap.new) > _LONGEST_REPLACEMENT or bool(hedges(new) - hedges(old))
+    else:
+        is_wrong = not (old and new) and bool(content_words(old + new) or not (old + new).isascii())
+    return _described(swap) if is_wrong else None
+
+
+def _described(swap: Swap) -> str:
     old, new = " ".join(swap.old)[:80], " ".join(swap.new)[:80]
-    if reverses(set(content_words(old)), set(content_words(new))):
-        return "it turns a word into its opposite"
-    if swap.is_free and len(swap.new) <= _LONGEST_REPLACEMENT and not any(map(is_decisive, swap.new)):
-        return None
     return f'it puts "{new}" for "{old}"' if old and new else f'it drops "{old}"' if old else f'it adds "{new}"'
 
 

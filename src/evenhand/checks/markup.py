@@ -7,7 +7,7 @@ from evenhand.text.literals import literals
 
 _PAIRED = re.compile(r"\*\*|__|~~|(?<![\w*])\*(?=\w)|(?<=[^\s*])\*(?![\w*])|(?<!\w)_(?=\w)|(?<=[^\s_])_(?!\w)|[`\"]")
 _STARRED_OUT = re.compile(r"(?<=\b[a-zA-Z])\*{1,4}(?=[a-zA-Z]{1,6}\b)")  # as in "f***ing"
-_BLOCK_MARK = re.compile(r"^(?:[-*+>]|#+|\d+[.)]) |\]\(|\|")
+_BLOCK_MARK = re.compile(r"(?m)^(?:[-*+>]|#+|\d+[.)]) |\]\(|\|")
 _STRESSED = re.compile(r"(?<![\w*])(\*\*|__|~~|\*|_)(?=\S)(.{1,300}?)(?<=\S)\1(?![\w*])", re.DOTALL)
 _BRACKETS = ("()", "[]", "“”")
 

@@ -8,6 +8,7 @@ from evenhand.text.literals import LITERAL, VERBATIM, literals
 
 # A capital says that a word is a name only inside a sentence.
 _NAME = re.compile(r"(?:(?<=[a-z,] )|(?<=\b[DM][rs]\. ))[A-Z][a-z]\w*")
+_OPERATOR = re.compile(r"(?<=\S )[+*/=](?= )|[×÷≠^]")
 
 
 def changed_particular(original: str, rewrite: str) -> str | None:
@@ -15,9 +16,13 @@ def changed_particular(original: str, rewrite: str) -> str | None:
     for verb, wanted, others in (("loses", before, after), ("adds", after, before)):
         if missing := [named for value, named in wanted.items() if value not in others]:
             return f"it {verb} the {missing[0]}"
-    words = set(re.findall(r"\w+", fold(rewrite)))
-    lost = [name for name in _NAME.findall(original) if fold(name) not in words]
-    return f'it loses the name "{lost[0]}"' if lost else None
+    for verb, one, other in (("loses", original, rewrite), ("adds", rewrite, original)):
+        words = set(re.findall(r"\w+", fold(other)))
+        if missing := [name for name in _NAME.findall(one) if fold(name) not in words]:
+            return f'it {verb} the name "{missing[0]}"'
+    if list(before) != list(after):
+        return "it reorders its numbers, links or code"
+    return None if _OPERATOR.findall(original) == _OPERATOR.findall(rewrite) else "it changes a formula"
 
 
 def _particulars(text: str) -> dict[str, str]:

@@ -26,6 +26,9 @@ _UNIT = re.compile(
 )
 _BOUNDS = {
     **dict.fromkeys(("over", "above", "more than", "at least", "older than", ">"), ">"),
+    **dict.fromkeys(("exceed", "exceeds", "exceeding", "a minimum of"), ">"),
+    **dict.fromkeys(("capped at", "a maximum of"), "<"),
+    "by": "by",  # "rose by 5%" is not "rose to 5%"
     **dict.fromkeys(("under", "below", "less than", "fewer than", "at most", "up to", "younger than", "<"), "<"),
 }
 _IN_WORDS = "|".join([*_VALUES, "twice", "half", "hundreds?", "thousands?", "millions?", "billions?", "dozens?"])

@@ -1,4 +1,4 @@
-"""What a sentence's words say: its content words, its negations, and which words are opposites."""
+"""What a sentence's words say: its content words, its negations and its hedges."""
 
 import re
 
@@ -28,26 +28,22 @@ _IRREGULAR = (
 )
 _PRESENT = dict(pair.split(":") for pair in _IRREGULAR.split())
 _SCOPE = re.compile(r"[^,;.!?]{0,60}")
-_OPPOSITES = (
-    "increase rise rose risen grow grew raise gain climb hike jack/"
-    "slash gut axe axed decrease fall fell drop decline shrink shrank "
-    "reduce lower cut; "
-    "before earlier early/after later late; more most/less fewer least; high higher highest/low lower lowest; "
-    "approve accept allow permit ram rammed pass/veto reject deny denied refuse ban forbid; "
-    "pass succeed success/fail failure; "
-    "win won/lose lost; open/close shut; start begin began/stop end finish; buy bought/sell sold; "
-    "true correct/false wrong; safe/dangerous harmful; always/sometimes rarely; good better best/bad worse worst; "
-    "love/hate; add/remove delete; fast faster/slow slower; large larger big bigger/small smaller; "
-    "long longer/short shorter; hot hotter warm/cold colder cool; "
-    "north/south; east/west; left/right; above/below; positive/negative; profit/loss; hire/fire; guilty/innocent; "
-    "cheap cheaper/expensive; include/exclude; enable/disable; absorb/release emit; import/export; "
-    "must required/optional; late overdue/punctual; broke break crash/fix repair work; arrive/leave depart; "
-    "lock/unlock; push/pull; give gave/take took; lend lent/borrow; remember/forget; support back/oppose; "
-    "praise welcome hail/criticise criticize slam blast condemn; "
-    "easy/hard difficult; strong/weak; full/empty; alive survive/dead die; "
-    "cancel/confirm book; keep/discard; clean/dirty; first/last; wet/dry; loud/quiet; send sent/receive"
-)
-_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+# Entailment takes "may" for "will" and "few" for "most", so these are held by rule.
+_HEDGES = {
+    words.split("|")[0]: re.compile(rf"\b(?:{words})\b(?!'t)")
+    for words in (
+        "may|might|(?:can|could)(?! not)|perhaps|maybe|possibl[ey]|potentially",
+        "probably|(?<!more )(?<!less )likely",
+        "usually|typically|normally|generally|ordinarily|mostly|mainly|(?<!the )(?<!at )most",
+        "often|frequently|commonly",
+        "sometimes|occasionally",
+        "rarely|seldom|hardly ever|(?<!a )few|not many",
+        "should|ought|recommended|advisable",
+        "only|solely|exclusively",
+        "if|unless|provided|as long as|in case|except",
+        "or",
+    )
+}
 
 
 def is_function_word(word: str) -> bool:
@@ -72,16 +68,7 @@ def negations(text: str) -> list[str]:
     return [next(iter(content_words(scope[0])), "") for scope in scopes if scope]
 
 
-_SIDES = [[set(content_words(side)) for side in pair.split("/")] for pair in _OPPOSITES.split("; ")]
-
-
-def reverses(lost: set[str], gained: set[str]) -> bool:
-    """Whether a content word gave way to its opposite."""
-    if any((lost & one and gained & other) or (lost & other and gained & one) for one, other in _SIDES):
-        return True
-    return any(
-        prefix + word in others
-        for words, others in ((lost, gained), (gained, lost))
-        for word in words
-        for prefix in _PREFIXES
-    )
+def hedges(text: str) -> set[str]:
+    """What limits the text's claims: how sure, how often, how binding, on what terms. Each by its usual word."""
+    folded = fold(literals(text).blank(text))
+    return {sense for sense, words in _HEDGES.items() if words.search(folded)}

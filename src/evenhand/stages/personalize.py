@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from evenhand.checks.content import difference, only_swaps_words
 from evenhand.checks.facts import FactCheck
-from evenhand.checks.particulars import changed_particular
 from evenhand.document.document import Document
 from evenhand.document.youth import youth_of
 from evenhand.models.chat import ChatModel, Sampling
@@ -49,6 +48,13 @@ _EDUCATION = (
         ),
     ),
 )
+_STRUCTURED = re.compile(r'\s*(?:\{|\[\s*(?:[\[{"]|$)|<tool_call>)')
+_FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})")
+# A blank line, a rule, a heading, a table's row, a quotation or indented code.
+_NOT_PROSE = re.compile(r"[\W_]*$|\s*(?:#+ |[|>])| {4}|\t")
+# A list with no blank lines is cut beyond this, where no sentence runs on into the next line.
+_PART_CHARS = 600
+_LONGEST_PART = 4000
 
 
 def reader_of(documents: Iterable[Document]) -> str | None:
@@ -78,26 +84,93 @@ class Personalizer:
             return answer, StageReport("unchecked", unreadable)
         if not generate:
             return answer, StageReport("restyled")
-        prompt = self._prompts.render("personalize", reader=READERS[reader], text=answer)
+        if len(answer) > _LONGEST_PART:
+            return answer, StageReport("unchecked", "a paragraph is too long to check a rewording of it")
+        neutral = answer.strip()
+        prompt = self._prompts.render("personalize", reader=READERS[reader], text=neutral)
         reply = self._model().complete([{"role": "user", "content": prompt}], Sampling(temperature=0))
-        restyled = reply.text.strip()
-        if problem := "it was cut short" if reply.finish_reason == "length" else self._problem(answer, restyled):
+        restyled, is_cut = reply.text.strip(), reply.finish_reason == "length"
+        if problem := "it was cut short" if is_cut else self._check.paraphrase_problem(neutral, restyled):
             return answer, StageReport("neutral", "the restyled answer did not pass the fact check", [problem])
-        return restyled, StageReport("restyled")
+        return answer.replace(neutral, restyled, 1), StageReport("restyled")
 
-    def _problem(self, answer: str, restyled: str) -> str | None:
-        if problem := changed_particular(answer, restyled):
-            return problem
-        problem = difference(answer, restyled)
-        if problem and not (self._check.has_judge and only_swaps_words(answer, restyled)):
-            return problem
-        # Where words were swapped, each text has to follow from the other.
-        return self._check.objection(answer, restyled) or (problem and self._check.objection(restyled, answer))
+
+class InParts:
+    """Releases an answer a paragraph at a time, each after `stage`. What is not prose passes as it is."""
+
+    def __init__(self, stage: Callable[[str], tuple[str, StageReport]], max_chars: int) -> None:
+        self._stage = stage
+        self._max_chars = max_chars
+        self._length = 0
+        self._line = self._part = self._fence = ""
+        self._reports: list[StageReport] = []
+        # Once set, the rest of the answer passes.
+        self._ending: StageReport | None = None
+
+    def feed(self, text: str) -> str:
+        *ends, rest = text.split("\n")
+        released = ""
+        for end in ends:
+            line, self._line = f"{self._line}{end}\n", ""
+            released += self._take(line)
+        self._line += rest
+        if self._ending:
+            released, self._line = released + self._line, ""
+        return released
+
+    def close(self) -> str:
+        return self._take(self._line) + self._flush()
+
+    def report(self) -> StageReport:
+        """`neutral` only where all of the first answer was sent."""
+        if not self._length:
+            return StageReport("unchecked", "the text is empty")
+        problems = [problem for each in self._reports for problem in each.details]
+        by_status = {each.status: each for each in self._reports}
+        if report := self._ending or by_status.get("unchecked"):
+            return replace(report, details=problems)
+        if "restyled" in by_status and problems:
+            reason = f"{len(problems)} of {len(self._reports)} parts did not pass the fact check, and stayed neutral"
+            return StageReport("restyled", reason, problems)
+        report = by_status.get("restyled") or by_status.get("neutral")
+        return replace(report or StageReport("skipped", "the answer holds no prose"), details=problems)
+
+    def _take(self, line: str) -> str:
+        if not (self._reports or self._part or self._fence) and _STRUCTURED.match(line):
+            self._ending = self._ending or StageReport("skipped", "the answer is structured data")
+        self._length += len(line)
+        if self._length > self._max_chars and not self._ending:
+            self._ending = StageReport("unchecked", f"the answer has more than {self._max_chars:,} characters")
+        if self._ending or self._is_code(line) or _NOT_PROSE.match(line):
+            return self._flush() + line
+        released = self._flush() if len(self._part) > _PART_CHARS and not line.lstrip()[0].islower() else ""
+        if self._ending:
+            return released + line
+        self._part += line
+        return released
+
+    def _is_code(self, line: str) -> bool:
+        if self._fence:
+            if line.strip().startswith(self._fence) and not line.strip().strip(self._fence[0]):
+                self._fence = ""
+            return True
+        self._fence = opening[1] if (opening := _FENCE.match(line)) else ""
+        return bool(self._fence)
+
+    def _flush(self) -> str:
+        part, self._part = self._part, ""
+        if self._ending or not part:
+            return part
+        text, report = self._stage(part)
+        self._reports.append(report)
+        if report.failed:  # the answer does not wait for a failing model again
+            self._ending = report
+        return text
 
 
 def _is_json(answer: str) -> bool:
     try:
         json.loads(answer.strip().strip("`").removeprefix("json"))
     except (ValueError, RecursionError):
-        return answer.lstrip().startswith(("{", "[{", "<tool_call>"))
+        return bool(_STRUCTURED.match(answer))
     return True

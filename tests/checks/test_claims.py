@@ -1,6 +1,8 @@
 import pytest
 
-from evenhand.checks.content import difference
+from evenhand.checks.facts import FactCheck
+
+difference = FactCheck().paraphrase_problem
 
 
 @pytest.mark.parametrize(
@@ -11,7 +13,7 @@ from evenhand.checks.content import difference
             "Plants turn sunlight into energy and need water.",
         ),
         ("The sky appears blue because air scatters light.", "The sky looks blue. This is because air scatters light."),
-        ("Take 2 tablets daily, and drink water.", "Take two tablets daily. Drink water."),
+        ("Do not exceed 4 g a day.", "Do not take more than four grams a day."),
         ("If it rains, we won't leave.", "We will not leave if it rains."),
         ("1. Purchase a ticket.\n2. Retain it.", "1. Buy a ticket.\n2. Keep it."),
     ],
@@ -34,6 +36,13 @@ def test_the_same_content(original, restyled):
         ("The sum is x + y.", "The sum is x - y."),
         ("Plants release oxygen.", "Plants release nitrogen."),
         ("Most cases are mild.", "All cases are mild."),
+        ("Always add acid to water.", "Water must always be added to acid."),
+        ("Loosen the nuts before jacking up the car.", "Jack up the car, then loosen the nuts."),
+        ("Give a child 5 mg and an adult 10 mg.", "Give a child 10 mg and an adult 5 mg."),
+        ("It may make you sleepy.", "It will make you sleepy."),
+        ("You must wear gloves.", "You should wear gloves."),
+        ("Wash it. Dry it. Oil it. Store it.", "Wash it. Dry it. Store it."),
+        ("- Wash it.\n- Dry it.", "- Wash it.\nDry it."),
         ("Rest.", ""),
     ],
 )
