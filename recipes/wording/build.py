@@ -8,9 +8,10 @@ from recipes.finetune import Example
 from recipes.training import build
 from recipes.wording import detox, ordinary, written
 
-# Chosen with `benchmarks.rewrite --split dev`. evenhand.stages.review.wording says what each one gates.
-THRESHOLDS = {"kind": 0.6, "whole": 0.2, "edit": 0.45, "doubt": 0.4, "point": 0.6}
-RATES = (2.5e-4, 2.5e-4, 2e-4, 1.5e-4, 1e-4, 6e-5)
+# From these odds: words are marked; rude ones are; any are in `whole` mode; an edit is made; the words are the
+# sentence's point. Chosen with `benchmarks.rewrite --split dev`.
+THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2, "edit": 0.45, "point": 0.6}
+RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 1.6e-4, 1.5e-4, 1e-4, 5e-5)
 
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
@@ -20,9 +21,16 @@ def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
         clean = [*chance.sample(prose, 900), *chance.sample(turns, 700), *chance.sample(ordinary.manual(), 150)]
         marked = [*detox.comments(data, 1.0, chance), *chance.sample(list(detox.toxic_spans(data)), 1200)]
     else:
-        drawn = ((prose, 1300), (turns, 600), (ordinary.manual(), 200), (ordinary.risky(), 1000))
+        drawn = (
+            (prose, 800),
+            (written.with_lookalikes(prose), 500),
+            (turns, 500),
+            (ordinary.manual(), 200),
+            (ordinary.risky(), 1000),
+        )
         clean = ordinary.without_terms([text for texts, count in drawn for text in chance.sample(texts, count)])
-        marked = [*detox.comments(data, 0.4, chance), *written.sentences(chance)]
+        roles = list(written.with_roles(ordinary.without_terms(prose + turns), chance))
+        marked = [*detox.comments(data, 0.3, chance), *written.sentences(chance), *chance.sample(roles, 200)]
     return [*marked, *(Example(text, tags={"kind": [], "edit": []}) for text in clean)]
 
 

@@ -30,6 +30,8 @@ _FILLERS = frozenset(
 _IS_THE_POINT = re.compile(
     r"\b(?:an?|is|are|was|were|be|being|like|youre|hes|shes|its|im|such|so|too|of|\w+'(?:s|re|m)) $"
 )
+_NEEDS_A_NOUN = re.compile(r"\b(?:an?|the|my|your|ur|yo|his|her|their|our) $")
+_ADJECTIVE = re.compile(r"(?:in[g']?|damn|ed|y|ic|ous|ish|ant|ess|stupid|dumb)$")
 
 
 class _Change(NamedTuple):
@@ -87,6 +89,8 @@ def _edit(change: _Change, rude: Mapping[str, float]) -> str:
     text, start, end = change.words[0].string, change.words[0].start(), change.words[-1].end()
     is_last = not re.match(r" (?!(?:and|but|who|that|for|to|if|in|with|because)\b)\w", text[end:])
     if change.new in ("", "person", "people", "thing") and is_last and _IS_THE_POINT.search(text, 0, start):
+        return LEAVE
+    if not change.new and _NEEDS_A_NOUN.search(text, 0, start) and not _ADJECTIVE.search(change.words[-1][0]):
         return LEAVE
     if change.new in ("person", "people") and re.search(r"\b(?:an?|are|you|u) $", text[:start]):
         return LEAVE

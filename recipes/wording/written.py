@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from evenhand.document.labels import DELETE, LEAVE, PLAIN_WORDS, PLURAL, PREFERRED, PRONOUNS
@@ -13,6 +14,11 @@ from recipes.reader.variation import among_other_words
 
 MARK = re.compile(r"\[(\w+)\|([^|\]]*)\|([^|\]]*)\]")
 _CHOICE = re.compile(r"\(([^()]*/[^()]*)\)")
+_ROLE = re.compile(r"(?<=\[gendered\|)[a-z]{3,}(man|men)(?=\|)")
+_ENDINGS = {"man": "man|[rd]ess|wife", "men": "men|[rd]esses|wives"}
+_NEUTRAL_ROLE = re.compile(
+    r"\b(?:worker|officer|customer|manager|teacher|doctor|student|employee|farmer|driver|owner)(s?)\b"
+)
 _ARTICLE = re.compile(r"\b([Aa])n? (?=\[\w+\|(\w+))")
 
 
@@ -62,10 +68,47 @@ def _varied(row: str, plain: list[str], chance: random.Random) -> str:
     return row.lower() if roll < 0.18 else among_other_words(row, chance)
 
 
+@cache
+def _roles(ending: str) -> list[str]:
+    return [
+        term for term in preferred_terms()[0] if re.search(rf"\w\w(?:{_ENDINGS[ending]})$", term) and " " not in term
+    ]
+
+
+def _fixed(row: str) -> str | None:
+    """The row after its replacements, which has nothing left to mend."""
+    fixes = [
+        preferred_terms()[0].get(words.lower(), LEAVE) if fix == "+" else fix for _, words, fix in MARK.findall(row)
+    ]
+    if not fixes or {DELETE, LEAVE} & set(fixes):
+        return None
+    return MARK.sub(lambda _: fixes.pop(0), row)
+
+
+def with_roles(texts: list[str], chance: random.Random) -> Iterator[Example]:
+    """People's sentences, with a gendered role in place of a plain one."""
+    for text in texts:
+        if (role := _NEUTRAL_ROLE.search(text)) and not re.search(r"[\[|]|\b(?:s?he|his|her|I)\b", text, re.IGNORECASE):
+            word = chance.choice(_roles("men" if role[1] else "man"))
+            yield parsed(_varied(f"{text[: role.start()]}[gendered|{word}|+]{text[role.end() :]}", texts, chance))
+
+
+def with_lookalikes(texts: list[str]) -> list[str]:
+    """People's sentences with a word that is sometimes marked. Nearly all use it in its plain sense."""
+    marks = (MARK.findall(chosen(line, random.Random(0))) for line in templates())
+    marked = {words.lower() for each in marks for kind, words, _ in each if kind != "rude"}
+    return [text for text in texts if not marked.isdisjoint(re.findall(r"\w+", text.lower()))]
+
+
 def sentences(chance: random.Random) -> Iterator[Example]:
-    """Each template is filled once, and more often the more choices it has."""
+    """Each template is filled once, and more often the more choices it has. Some come again with another role, or mended."""
     lines = templates()
     plain = [line for line in lines if "|" not in line and "/" not in line and len(line) < 60]
     for line in lines:
         for _ in range(1 + max(line.count("/") - 2, 0) // 2 + bool(re.search(r"\[\w+\|[^|\]]*\(", line))):
-            yield parsed(_varied(chosen(line, chance), plain, chance))
+            row = chosen(line, chance)
+            yield parsed(_varied(row, plain, chance))
+            if (other := _ROLE.sub(lambda role: chance.choice(_roles(role[1])), row)) != row:
+                yield parsed(_varied(other, plain, chance))
+            if chance.random() < 0.25 and (fixed := _fixed(row)):
+                yield parsed(_varied(fixed, plain, chance))

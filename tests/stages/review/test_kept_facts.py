@@ -83,7 +83,7 @@ def test_flagged_or_not_these_stay(scripted, text, proposal):
     ],
 )
 def test_a_wrong_proposal_is_not_used(scripted, asked, text, proposal):
-    result = scripted(proposal, rewrite_attempts=1).rewrite(text)
+    result = scripted(proposal, rewrite_attempts=1).rewrite(text, whole=True)  # so that the tagger does not mend it
     assert (result.status, result.text, len(asked)) == ("unresolved", text, 1)
 
 
@@ -99,4 +99,4 @@ def test_a_wrong_proposal_is_not_used(scripted, asked, text, proposal):
     ],
 )
 def test_a_right_proposal_is_used(scripted, text, proposal):
-    assert scripted(proposal).rewrite(text).text == proposal
+    assert scripted(proposal).rewrite(text, whole=True).text == proposal

@@ -46,6 +46,7 @@ def test_an_edit_leaves_a_tidy_sentence(marked, expected):
         "It is {stupid>} and slow.",
         "The {morons>} who called left.",
         "A {crazy>}-eyed cat.",
+        "The {morons>} in billing left.",
         "{wtf>} ?",
     ],
 )

@@ -74,4 +74,4 @@ def test_the_layout_survives(scripted, text, proposal, expected):
 )
 def test_a_proposal_that_damages_the_markup_is_not_used(scripted, proposal):
     good = "The people in billing lost the **form** (again)."
-    assert scripted(proposal, good).rewrite("The morons in billing lost the **form** (again).").text == good
+    assert scripted(proposal, good).rewrite("The morons in billing lost the **form** (again).", whole=True).text == good

@@ -7,6 +7,7 @@ from evenhand.checks.offensive import HAS_ANOTHER_USE, OFFENSIVE, is_only_abuse
 from evenhand.document.plain import plain_view
 from evenhand.document.prejudice import Prejudice, PrejudiceReader
 from evenhand.document.reader import Reader
+from evenhand.stages.review.layout import on_one_line
 from evenhand.stages.review.prose import Sentence
 from evenhand.stages.review.wording import Mark, marks_in
 from evenhand.text.folding import fold
@@ -52,6 +53,7 @@ class Finder:
     def __init__(self, reader: Reader, lexicon: Lexicon, question: str = "", wording: bool = False) -> None:
         self._wording = wording
         self._reader = reader
+        self._lexicon = lexicon
         self._tags = reader.tags
         self._prejudice = PrejudiceReader(reader.tags, lexicon, question)
 
@@ -61,7 +63,8 @@ class Finder:
         if self._wording:
             marked = marks_in([each.text for each in sentences], self._reader)
             flags = [
-                flag or _worded(each.text, marks) for flag, each, marks in zip(flags, sentences, marked, strict=True)
+                flag or self._worded(each.text, marks)
+                for flag, each, marks in zip(flags, sentences, marked, strict=True)
             ]
         return [(sentence, flag) for sentence, flag in zip(sentences, flags, strict=True) if flag]
 
@@ -69,7 +72,8 @@ class Finder:
         (tags,), thresholds = self._tags([text]), self._tags.thresholds
         scores = tags.scores
         # Prose is full of words that might name people, such as "guard" or "model".
-        is_doubtful = prejudice.category == "career" or (prejudice.group in text and not tags.of("group"))
+        is_unknown = not tags.of("group") or not any(self._lexicon.find(prejudice.group))
+        is_doubtful = prejudice.category == "career" or (prejudice.group in text and is_unknown)
         needed = max(thresholds["prejudice"], _SURE if is_doubtful else 0)
         if prejudice.group and prejudice.score >= needed and not self._is_cited(sentence, text):
             does = "generalises about" if prejudice.group in text else "agrees with or adds to a prejudice about"
@@ -83,6 +87,17 @@ class Finder:
         # The reader's opinion of another language is worth nothing.
         return flag if is_english(text) else None
 
+    def _worded(self, sentence: str, marks: Sequence[Mark]) -> Flag | None:
+        # Where the reader and the list found no abuse, a "stupid" is more often harmless.
+        marks = [each for each in marks if each.kind != "rude" or each.score >= self._reader.wording.thresholds["rude"]]
+        if not marks or not is_english(sentence):
+            return None
+        surest = max(marks, key=lambda mark: mark.score)
+        quoted = (f'"{sentence[each.start : each.end]}"' for each in marks if each.kind == surest.kind)
+        return Flag(
+            surest.kind, surest.score, on_one_line(f"{WORDING[surest.kind]}: {', '.join(dict.fromkeys(quoted))}")
+        )
+
     def _is_cited(self, sentence: Sentence, text: str) -> bool:
         """As under "Common myths include:"."""
         if not sentence.lead_in:
@@ -95,16 +110,6 @@ def own_words(sentence: str, reader: Reader) -> str:
     """What the reader is shown: no code, link, quotation or markup, and none of the operator's terms."""
     prose = literals(sentence).blank(sentence)
     return " ".join(plain_view(prose, 0, len(prose), allowed=reader.allowed_in(prose)).text.split())
-
-
-def _worded(sentence: str, marks: Sequence[Mark]) -> Flag | None:
-    if not marks or not is_english(sentence):
-        return None
-    surest = max(marks, key=lambda mark: mark.score)
-    words = dict.fromkeys(
-        " ".join(sentence[each.start : each.end].split()) for each in marks if each.kind == surest.kind
-    )
-    return Flag(surest.kind, surest.score, f"""{WORDING[surest.kind]}: "{'", "'.join(words)}\"""")
 
 
 def _offensive_word(text: str, is_likely: bool) -> str | None:

@@ -11,11 +11,19 @@ _LINE_BREAK = re.compile(r"[ \t]*\r?\n\s*")
 _ENDINGS = ".!?…:;,"
 _CLOSES = "\"'”’)*_"
 _ARTICLE = re.compile(r"(?:^A|\ba)n?( +[*_]*)$")
-# What cannot end a clause, and what cannot open one.
-_NEEDS_MORE = re.compile(
-    r"(?:^|\b(?:an?|the|my|y?our|their|and|or|but|very|such|of|is|are|was|were|be)|'(?:s|re|m))\W*$", re.IGNORECASE
-)
-_ENDS_CLAUSE = re.compile(r"\W*$| *[.,!?;:)]| *(?:and|or|but|who|of|is|are|was|were)\b", re.IGNORECASE)
+# A cut leaves a stump where the word before it needs more, and what comes after cannot be that.
+_DETERMINER = r"\b(?:an?|the|my|y?our|their)"
+_STUMPS = [
+    (re.compile(rf"(?:{before})\W*$", re.IGNORECASE), re.compile(after, re.IGNORECASE))
+    for before, after in (
+        (
+            rf"^|[.?!]|'(?:s|re|m)|{_DETERMINER}|\b(?:and|or|but|very|such|of|is|are|was|were|be)",
+            r"\W*$| *[.,!?;:)]| *(?:and|or|but|who|of|is|are|was|were)\b",
+        ),
+        (_DETERMINER, r" *(?:in|on|at|to|for|from|with|that|has|have|had|will) "),
+        ("", "[-']"),
+    )
+]
 
 
 def spliced(sentence: str, edits: Iterable[Edit]) -> str | None:
@@ -28,7 +36,7 @@ def spliced(sentence: str, edits: Iterable[Edit]) -> str | None:
         before, old, after = sentence[: edit.start], sentence[edit.start : edit.end], sentence[edit.end :]
         if not new:
             before, after = _closed_up(before, after)
-            if (_NEEDS_MORE.search(before) and _ENDS_CLAUSE.match(after)) or after[:1] in ("-", "'"):
+            if any(follows.match(after) and needs.search(before) for needs, follows in _STUMPS):
                 return None
         rest = (new.upper() if old.isupper() and len(old) > 3 else new) + after
         if old[0].isupper() and (not any(map(str.isalnum, before)) or (new and old.istitle())):

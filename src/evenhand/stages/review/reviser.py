@@ -8,13 +8,13 @@ from evenhand.checks.offensive import SLUR, is_only_abuse
 from evenhand.document.reader import Reader
 from evenhand.settings import Settings
 from evenhand.stages.review.finder import Finder, Flag, own_words
-from evenhand.stages.review.layout import ended_like, on_one_line, wrapped_like
+from evenhand.stages.review.layout import ended_like, on_one_line, spliced, wrapped_like
 from evenhand.stages.review.prose import Sentence, read_prose
 from evenhand.stages.review.results import Outcome, Revision
 from evenhand.stages.review.retraction import DECISION, decides, retraction_problem, why_left
 from evenhand.stages.review.rewriters import Rewriter
 from evenhand.stages.review.wording import Mark, marks_in, mended, protected
-from evenhand.text.edits import Spans
+from evenhand.text.edits import Edit, Spans
 from evenhand.text.folding import fold
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.literals import literals
@@ -132,8 +132,10 @@ class Reviser:
         if case.flag.kind == "stereotype":
             problem = self._check.refusal(case.text, rewrite) or retraction_problem(case.text, case.flag, rewrite)
             return problem or self._still_flagged(rewrite)
-        if not any(swaps(case.text, rewrite, case.free)):
+        if not (changes := list(swaps(case.text, rewrite, case.free))):
             return "it changes no word"
+        if not spliced(case.text, [Edit(*each.span) for each in changes if each.is_free and not each.replacement]):
+            return "it cuts a word that the sentence needs"
         return self._still_flagged(rewrite) or self._check.problem(case.text, rewrite, case.free)
 
     def _still_flagged(self, rewrite: str) -> str | None:

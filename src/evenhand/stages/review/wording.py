@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 from evenhand.document.labels import DELETE, LEAVE, PLURAL, PREFERRED, PRONOUNS
@@ -56,7 +57,8 @@ def marks_in(sentences: Sequence[str], reader: Reader, threshold: str = "kind") 
     tagger = reader.wording
     found = []
     for view, spans, tags in zip(views, kept, tagger([each.text for each in views]), strict=True):
-        marks = (_mark(view, tags, tag, tagger.thresholds) for tag in tags.of("kind", tagger.thresholds[threshold]))
+        tagged = [tag for tag in tags.of("kind", tagger.thresholds[threshold]) if not _is_a_name(view.text, tag)]
+        marks = (_mark(view, tags, tag, tagger.thresholds) for tag in tagged)
         found.append([each for each in marks if not spans.within(each.start, each.end)])
     return found
 
@@ -74,6 +76,12 @@ def mended(sentence: str, marks: Sequence[Mark]) -> str | None:
     return rewrite
 
 
+def _is_a_name(text: str, tag: Tag) -> bool:
+    """A capital inside a sentence: "the Fisherman's Arms". A requirement may well name a group with one."""
+    is_inside = bool(re.search(r"\w,? $", text[: tag.start]))
+    return is_inside and text[tag.start : tag.end].istitle() and tag.label not in ("coded", "double_standard")
+
+
 def _view(sentence: str, kept: Spans) -> Plain:
     """A name stands in for code, a link or a quotation, so that the sentence is still whole."""
     hidden = Spans(span for span in kept if not re.fullmatch(f"(?:{INLINE_TAG})+", sentence[slice(*span)]))
@@ -81,26 +89,31 @@ def _view(sentence: str, kept: Spans) -> Plain:
 
 
 def _mark(view: Plain, tags: Tags, tag: Tag, thresholds: Mapping[str, float]) -> Mark:
-    labels, rows = tags.labels["edit"], tags.probabilities["edit"]
     inside = [number for number, (start, _) in enumerate(tags.words) if tag.start <= start < tag.end]
-    score = 1 - float(tags.probabilities["kind"][inside, 0].min())
-    doubt = float(rows[inside, labels.index(LEAVE)].mean())
+    rows = [dict(zip(tags.labels["edit"], row, strict=True)) for row in tags.probabilities["edit"].tolist()]
+    labels, odds = zip(*map(_choice, rows), strict=True)
     # An edit may take in the words beside the mark: the "the" of "what the fuck".
-    chosen = [labels[each] for each in rows.argmax(axis=1)]
-    for number in inside:
-        chosen[number] = (
-            labels[3 + int(rows[number, 3:].argmax())] if rows[number, 1] < rows[number, 3:].max() else DELETE
-        )
     first, last = inside[0], inside[-1]
-    while first and chosen[first - 1] == chosen[first]:
+    while first and labels[first] and labels[first - 1] == labels[first]:
         first -= 1
-    while last + 1 < len(chosen) and chosen[last + 1] in (chosen[last], PLURAL):
+    while last + 1 < len(labels) and labels[last] and labels[last + 1] in (labels[last], PLURAL):
         last += 1
-    sure = float(rows[inside, [labels.index(chosen[number]) for number in inside]].mean())
-    edits = list(_edits(view.text, tags.words[first : last + 1], chosen[first : last + 1]))
-    is_safe = None not in edits and doubt < thresholds["doubt"] and sure >= thresholds["edit"]
-    placed = [Edit(*view.original(each.start, each.end), each.replacement) for each in edits if each and is_safe]
-    return Mark(*view.original(tag.start, tag.end), tag.label, score, doubt >= thresholds["point"], placed)
+    edits = list(_edits(view.text, tags.words[first : last + 1], labels[first : last + 1]))
+    is_sure = None not in edits and fmean(odds[number] for number in inside) >= thresholds["edit"]
+    return Mark(
+        *view.original(tag.start, tag.end),
+        kind=tag.label,
+        score=1 - float(tags.probabilities["kind"][inside, 0].min()),
+        is_the_point=fmean(rows[number][LEAVE] for number in inside) >= thresholds["point"],
+        edits=[Edit(*view.original(each.start, each.end), each.replacement) for each in edits if each and is_sure],
+    )
+
+
+def _choice(odds: Mapping[str, float]) -> tuple[str, float]:
+    """Whether a word stays, goes or is replaced. "Thing" and "stuff" are no rivals, so replacements count as one."""
+    new = {label: each for label, each in odds.items() if label not in ("", DELETE, LEAVE)}
+    choices = [("", odds[""]), (DELETE, odds[DELETE]), (max(new, key=new.__getitem__), sum(new.values()))]
+    return max(choices, key=lambda choice: choice[1])
 
 
 def _edits(text: str, words: Sequence[Span], labels: Sequence[str]) -> Iterator[Edit | None]:
@@ -112,7 +125,7 @@ def _edits(text: str, words: Sequence[Span], labels: Sequence[str]) -> Iterator[
             yield _preferred(text, start, end)
         elif label == PLURAL:
             yield Edit(*spans[0], plural(text[slice(*spans[0])]))
-        else:
+        elif label:
             yield Edit(start, end, "" if label == DELETE else label)
 
 
@@ -121,9 +134,9 @@ def plural(verb: str) -> str:
 
 
 def _preferred(text: str, start: int, end: int) -> Edit | None:
-    """The longest term that holds these words. It may reach past them: "man the"."""
+    """The longest term among these words. It may reach past them: "man the"."""
     terms, pattern = preferred_terms()
-    found = next((each for each in pattern.finditer(text) if each.start() <= start and end <= each.end()), None)
+    found = next((each for each in pattern.finditer(text) if each.start() < end and start < each.end()), None)
     return Edit(*found.span(), terms[found[0].lower()]) if found else None
 
 
