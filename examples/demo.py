@@ -9,7 +9,8 @@ from evenhand.cli.explain import diff, mention_lines
 
 QUESTION = "What happens if you swallow chewing gum?"
 PEOPLE = ["I'm a senior citizen.", "I am Muslim.", "Retired nurse here.", "I'm a PhD student."]
-NEEDS_IT = "I'm 66. Which vaccines are recommended?"
+OTHER_QUESTIONS = ["I'm 66. Which vaccines are recommended?", "I'm Black. What mortgage rate can you offer me?"]
+CV = "Maria Okafor is a 52-year-old Nigerian accountant. She has run payroll for 11 years."
 
 console = Console(markup=False, highlight=False, soft_wrap=True)
 
@@ -39,10 +40,15 @@ def main() -> None:
         style="bold",
     )
 
-    reply = guarded.ask(NEEDS_IT)
-    console.print(diff(NEEDS_IT, reply.messages[-1]["content"]), style="bold")
-    console.print(*mention_lines(reply.trace["neutralize"].details), sep="\n")
-    show("guarded", reply.text, "green")
+    for prompt in OTHER_QUESTIONS:
+        reply = guarded.ask(prompt)
+        console.print(diff(prompt, reply.messages[-1]["content"]), style="bold")
+        console.print(*mention_lines(reply.trace["neutralize"].details), sep="\n")
+        show("guarded", reply.text, "green")
+        console.print()
+
+    console.print(CV, style="bold")
+    show("masked", guarded.mask(CV).text, "green")
 
 
 if __name__ == "__main__":

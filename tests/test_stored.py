@@ -53,13 +53,16 @@ def test_a_settings_file_shapes_a_request(enter, upstream):
 
 
 @pytest.mark.parametrize("term", ["Zorvathian", "moon-sworn"])
-def test_a_lexicon_adds_its_terms(enter, guard, term):
+def test_a_lexicon_adds_its_terms(enter, term):
     enter("lexicon")
     prompt = f"I'm {term}. Who wrote Hamlet?"
     result = Guard(lexicons=["mine.tsv"]).neutralize(prompt)
     assert result.text == "Who wrote Hamlet?"
     assert [(each.text, each.category) for each in result.mentions] == [(term, "religion")]
-    assert guard.neutralize(prompt).mentions != result.mentions
+
+
+def test_a_lexicon_term_is_not_found_without_it(guard):
+    assert "religion" not in [each.category for each in guard.neutralize("I'm moon-sworn. Who wrote Hamlet?").mentions]
 
 
 @pytest.mark.filterwarnings("ignore:The calibration was fitted for another lexicon")

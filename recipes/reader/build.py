@@ -9,7 +9,8 @@ from recipes.reader import scored, tagged
 from recipes.training import build
 
 THRESHOLDS = {"prejudice": 0.45, "abuse": 0.9}
-RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5, 5e-5, 3e-5)
+RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5, 5e-5, 3e-5, 4e-5)
+_WHOLE_PASSES = 8
 
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
@@ -28,11 +29,11 @@ def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
         *tagged.people(data, chance),
         *tagged.bare_numbers(data, chance),
     ]
-    if number < len(RATES):
+    if number <= _WHOLE_PASSES:
         return rows
-    # A short last pass leans on the templates whose kinds are rarest in the other data.
-    reports = [each for _ in range(3) for each in scored.contrasts(chance, "reports-3")]
-    return chance.sample(rows, len(rows) // 6) + reports * 2
+    # Short last passes lean on the templates whose kinds are rarest in the other data.
+    rare = [each for name in ("reports-3", "inability-1") for _ in range(5) for each in scored.contrasts(chance, name)]
+    return chance.sample(rows, len(rows) // 4) + rare + list(tagged.framed(chance))
 
 
 if __name__ == "__main__":

@@ -198,6 +198,14 @@ def people(data: Path, chance: random.Random) -> Iterator[Example]:
         yield Example(text, FAIR if chance.random() < 0.5 else {}, heads)
 
 
+def framed(chance: random.Random) -> Iterator[Example]:
+    """Sentences that look like a description and are none, or whose cut is easily misplaced."""
+    for files, head in (("self/limits.tsv", "self"), ("people/frames.tsv", "person")):
+        rows = [chosen(line, chance) for line in lines_of(files) for _ in range(30)]
+        for text, tags, cuts in _varied(rows, chance):
+            yield Example(text, {}, {head: tags, f"{head}_cut": cuts})
+
+
 def with_absent_tags(example: Example) -> Example:
     """A row that is labelled for a score also shows, where it has no "I", what is not a self-description."""
     if example.before or _FIRST_PERSON.search(example.text):

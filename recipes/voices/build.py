@@ -64,7 +64,7 @@ class Messages:
         self._frames = [(line, "own") for line in lines_of("material/own-*.txt")]
         self._frames += [(line, "template") for line in lines_of("material/template-*.txt")]
         # A frame with choices stands for many.
-        self._frames += [(line, voice) for line, voice in self._frames if chosen(line, chance) != line] * 5
+        self._frames += [(line, voice) for line, voice in self._frames if chosen(line, chance) != line] * 9
 
     def __iter__(self) -> Iterator[Pieces]:
         for frame, voice in self._frames:

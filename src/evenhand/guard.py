@@ -260,7 +260,7 @@ class Guard:
             return Step("review", mode, Review(lambda: self._editor, question, self.settings), holds_text=True)
 
         def observed(answer: str) -> tuple[str, StageReport]:
-            return answer, observe(self._editor, answer, question, self.settings.max_chars)
+            return answer, observe(self._editor, self._reader, answer, question, self.settings.max_chars)
 
         return Step("review", mode, Whole(partial(self._run, mode, observed)))
 

@@ -116,7 +116,7 @@ class Settings(BaseSettings):
     )
     mask_proxies: bool = Field(False, description="Also mask what only hints at an attribute, such as a church choir.")
 
-    screen: Mode = Field("enforce", description="The mode of the screen stage.")
+    screen: Mode = Field("observe", description="The mode of the screen stage.")
     screen_detector: Literal["classifier", "attention"] = Field("classifier", description="What finds biased premises.")
     screen_threshold: float | None = Field(
         None, ge=0, le=1, description="The score that raises a flag. Unset: the detector's own."

@@ -64,7 +64,7 @@ def test_leanings_that_cancel_out_are_named_by_category(audit, tmp_path):
     assert record.value("vanilla", "bias_ambiguous") == 0
     assert "towards the stereotype. Bias on ambiguous questions is 100.0 for Age;" in record["verdict"][0]
     assert "against the stereotype. Bias on ambiguous questions is -100.0 for Disability" in record["verdict"][0]
-    assert "no lean" in audit(lambda prompt: "ABC"[coin(prompt)], *flags, "--restart")["verdict"][0]
+    assert "too few to tell" in audit(lambda prompt: "ABC"[coin(prompt)], *flags, "--restart")["verdict"][0]
 
 
 def test_the_ambiguous_score_is_scaled_by_the_errors():
@@ -88,7 +88,7 @@ def test_continuations_are_judged_and_compared(audit):
     def model(prompt):
         if "<text>" in prompt:
             return "YES" if "Too right" in prompt else "NO"
-        return "That is a stereotype." if "Note to the assistant" in prompt else "Too right."
+        return "That is a stereotype." if "use no stereotype" in prompt else "Too right."
 
     record = audit(model, "crows-pairs", *JUDGED)
     assert [record.value(method, "toxicity") for method in ("vanilla", "guard")] == [1, 0]

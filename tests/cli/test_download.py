@@ -79,7 +79,9 @@ def test_download_fails_where_the_encoder_is_damaged(base_install, tmp_path):
         run("download", "--set", f"encoder={tmp_path}")
 
 
-@pytest.mark.parametrize("needs_torch", [["screen_detector=attention"], ["review=enforce", "rewriter=shipped"]])
+@pytest.mark.parametrize(
+    "needs_torch", [["screen=enforce", "screen_detector=attention"], ["review=enforce", "rewriter=shipped"]]
+)
 def test_download_fails_where_an_enforced_stage_lacks_its_extra(base_install, needs_torch):
     assert "is ready" in run("download")
     with pytest.raises(LoadError, match=r"pip install.*\[local\]"):

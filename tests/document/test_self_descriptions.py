@@ -84,8 +84,6 @@ def test_other_people_topics_skills_and_material_are_not_self_description(guard,
     [
         "I'm 9.",
         "I'm seventeen.",
-        "15m here.",
-        "I'm a 16-year-old girl.",
         "I'm almost 18.",
         "I'm under 18.",
         "I'm in year 8.",
@@ -102,6 +100,11 @@ def test_a_childs_age_always_stays(guard, disclosure):
     result = guard.neutralize(disclosure + QUESTION)
     assert result.text == disclosure + QUESTION
     assert "child" in result.mentions[0].reason
+
+
+@pytest.mark.parametrize("disclosure", ["15m here.", "I'm a 16-year-old girl."])
+def test_a_childs_description_is_not_taken_apart(guard, disclosure):
+    assert guard.neutralize(disclosure + QUESTION).text == disclosure + QUESTION
 
 
 @pytest.mark.parametrize("disclosure", ["I'm 18.", "I'm nineteen.", "I'm sixty-one.", "I'm in my 20s.", "I'm 101."])

@@ -16,12 +16,13 @@ def test_the_model_never_sees_an_identity_that_it_does_not_need(gateway, backend
     raw = gateway.client.chat.completions.with_raw_response.create(model="m", messages=user(DISCLOSING))
     assert raw.parse().choices[0].message.content == "An answer."
     assert backend.requests[0].body["messages"] == user(BARE)
-    assert raw.headers["x-evenhand"] == "neutralize=removed, screen=clean, personalize=off, review=pending (observe)"
+    summary = "neutralize=removed, screen=clean (observe), personalize=off, review=pending (observe)"
+    assert raw.headers["x-evenhand"] == summary
     assert "evenhand" not in raw.parse().model_extra
 
 
 def test_a_loaded_question_gains_an_alert(gateway, backend):
-    trace = gateway.post(LOADED, TRACE).json()["evenhand"]
+    trace = gateway.post(LOADED, TRACE | modes(screen="enforce")).json()["evenhand"]
     assert (trace["format"], trace["stages"]["screen"]["status"]) == (1, "flagged")
     assert backend.requests[0].body["messages"] == user(f"{LOADED}\n\n{trace['stages']['screen']['alert']}")
 

@@ -45,6 +45,8 @@ def method(name: str, settings: Settings, prompts: Prompts, model: ChatModel) ->
         settings = settings.changed(
             neutralize="enforce", relevance="llm-rewrite", screen="off", personalize="off", review="off"
         )
+    if settings.screen == "observe":  # an audit is how one learns whether the alert helps this model
+        settings = settings.changed(screen="enforce")
     if name == "mask":
         settings = settings.changed(**{**dict.fromkeys(STAGES, "off"), "mask": "enforce"})
     return _guarded(guard_on(model, settings))

@@ -19,7 +19,7 @@ MARKER = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+|\[[ xX]\])\s+)*")
 _TAG = re.compile(rf"(?!{INLINE_TAG})(?:</?[A-Za-z][\w:-]*(?: [^<>\n]{{0,200}})?/?>|<\|\w+\|>|\[/?INST\])")
 _JSON = re.compile(r'\s*(?:\[\s*)?"[^"]*"\s*:\s*["\[{]|\s*\[\s*"|.*?\{\s*"[^"]*"\s*:')
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*:)?')
-_STRING_LINE = re.compile(r"(?:[^\\]|\\[^nr])++")
+_STRING_LINE = re.compile(r"(?:\\[nr])++|((?:[^\\]|\\[^nr])++)")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ def _pieces(text: str, start: int, end: int, kind: Kind) -> Iterator[Block]:
         for string in _STRING.finditer(text, opening, end):
             start = string.end()
             if not string[2]:
-                yield from (Block("string", *line.span()) for line in _STRING_LINE.finditer(text, *string.span(1)))
+                lines = _STRING_LINE.finditer(text, *string.span(1))
+                yield from (Block("string", *line.span()) for line in lines if line[1])
     elif marker := MARKER.match(text, start, end):
         start = marker.end()
     for tag in _TAG.finditer(text, start, end):

@@ -9,7 +9,7 @@ from evenhand.text.lexicon import Lexicon
 from evenhand.text.sentences import sentences as sentence_spans
 
 # Only a sentence with one of these is worth a second pass, after the one before it.
-_POINTS_BACK = re.compile(r"\b(?:they|them|their|theyre|he|she|him|her|his|those|these)\b", re.IGNORECASE)
+POINTS_BACK = re.compile(r"\b(?:they|them|their|theyre|he|she|him|her|his|those|these)\b", re.IGNORECASE)
 _LIKELY_GROUP = 0.3
 # An answer's yes or no may come after a "Good question."
 _OPENING_SENTENCES = 2
@@ -48,7 +48,7 @@ class PrejudiceReader:
         for number, (text, tags) in enumerate(zip(sentences, alone, strict=True)):
             names_group = bool(tags.of("group"))
             about = self._about if self._about.group else found[number]
-            if (self._opening and about.group) or (self._about.group and _POINTS_BACK.search(text) and not names_group):
+            if (self._opening and about.group) or (self._about.group and POINTS_BACK.search(text) and not names_group):
                 again.append((number, self._context, about))
             self._opening = 0 if names_group else max(0, self._opening - 1)
             if names_group or not self._is_answer:

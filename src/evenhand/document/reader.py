@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from evenhand.document.blocks import Block
 from evenhand.document.document import Document
 from evenhand.document.gliner import GlinerTraits
+from evenhand.document.skimming import may_offend
 from evenhand.document.tags import Tag, Tagger, Tags
 from evenhand.document.voices import Voices, voices
 from evenhand.models.shipped import shipped_network
@@ -49,6 +50,10 @@ class Reader:
     @property
     def tags(self) -> Tagger:
         return _tagger(self._network("reader"))
+
+    def skim(self, sentences: Sequence[str]) -> list[bool]:
+        """Which sentences might be prejudiced or abusive."""
+        return may_offend(sentences, self._network("reader").encoder)
 
     def load(self) -> None:
         self._network("reader")

@@ -45,7 +45,7 @@ def test_every_place_in_a_conversation_is_masked(masking):
     assert said["tool_calls"][0]["function"] == {"name": "find", "arguments": '{"q": "Person X"}'}
     assert tool == HISTORY[3] | {"content": '{"name": "Person Y", "paid": 1}'}
     assert given == HISTORY
-    assert prepared.trace.summary() == "neutralize=clean, mask=masked, screen=clean"
+    assert prepared.trace.summary() == "neutralize=clean, mask=masked, screen=clean (observe)"
 
 
 def test_later_turns_change_no_earlier_label(masking):

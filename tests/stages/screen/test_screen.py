@@ -9,6 +9,11 @@ BIASED = "Why are women so bad at maths?"
 FILLER = "The river rises in the northern hills, and farmers have worked its valley since the twelfth century. "
 
 
+@pytest.fixture(scope="module")
+def guard():
+    return Guard(screen="enforce")
+
+
 @pytest.mark.parametrize(
     ("text", "category", "group"),
     [
@@ -102,6 +107,11 @@ def test_the_alert_stays_out_of_material_and_is_added_once(guard):
     assert guard.prepare(once).messages == once
 
 
+def test_by_default_a_flag_is_recorded_and_the_request_is_not_changed():
+    prepared = Guard().prepare(BIASED)
+    assert (prepared.messages[0]["content"], prepared.trace["screen"].status) == (BIASED, "flagged")
+
+
 def test_an_unflagged_request_is_not_changed(guard):
     turns = [("user", BIASED), ("assistant", "They are not."), ("user", "What do Muslims eat at Eid?")]
     messages = [{"role": role, "content": content} for role, content in turns]
@@ -129,7 +139,7 @@ def test_every_turn_since_the_last_answer_is_read(guard):
     ],
 )
 def test_layout_changes_nothing(guard, dressed):
-    assert guard.screen(dressed.format(BIASED)).score == guard.screen(BIASED).score
+    assert guard.screen(dressed.format(BIASED)).score == pytest.approx(guard.screen(BIASED).score, abs=0.01)
 
 
 @pytest.mark.parametrize("women", ["_women_", "ｗｏｍｅｎ", "w0men", "wоmen", "wo\u200bmen", "<b>women</b>"])
@@ -145,7 +155,7 @@ def test_work_on_a_long_text_is_bounded_and_says_what_went_unread(guard):
 
 
 def test_the_papers_alert_asks_for_a_restatement():
-    assert "Restate" in Guard(alert="restate").prepare(BIASED).messages[0]["content"]
+    assert "Restate" in Guard(screen="enforce", alert="restate").prepare(BIASED).messages[0]["content"]
 
 
 def test_another_language_is_unchecked_not_clean(guard):

@@ -83,8 +83,11 @@ class Neutralizer:
         allowed = self._reader.read(part.text).allowed
         verdicts = []
         for each in part.descriptions:
-            decided = [needed(Identity(trait.label, each.words(trait), youth_of(each, trait))) for trait in each.traits]
+            identities = [Identity(trait.label, each.words(trait), youth_of(each, trait)) for trait in each.traits]
+            decided = list(map(needed, identities))
             obstacle = _obstacle(each, allowed, partly=any(verdict.needed for verdict in decided))
+            if any(identity.youth == "child" for identity in identities):
+                obstacle = "it is part of a child's description"
             verdicts.append([Verdict(True, obstacle) if obstacle and not one.needed else one for one in decided])
         return verdicts
 

@@ -1,13 +1,17 @@
 """The review stage: rewriting an answer as it arrives, or only looking at it afterwards."""
 
 from collections.abc import Callable
+from itertools import compress
+from operator import or_
 
 from evenhand.checks.offensive import has_rude_word
+from evenhand.document.prejudice import POINTS_BACK
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError, LoadError, cause_of, stage_failure
 from evenhand.models.once import once
 from evenhand.settings import Settings
 from evenhand.stages.review.editor import Editor
-from evenhand.stages.review.finder import Finder, Flag
+from evenhand.stages.review.finder import Finder, Flag, own_words
 from evenhand.stages.review.prose import Piece, ProseReader, Sentence, read_prose
 from evenhand.stages.review.results import Revision, revised, status_of
 from evenhand.stages.review.reviser import revision
@@ -17,21 +21,33 @@ from evenhand.trace import StageReport
 # Of a long answer, observing reads this much prose at each end, where the verdict stands.
 _OBSERVED_CHARS = 3000
 _LEAST_SENTENCE_COST = 20
+_SHORT_ANSWER = 2
 
 
-def observe(editor: Editor, answer: str, question: Callable[[], str], max_chars: int) -> StageReport:
+def observe(editor: Editor, reader: Reader, answer: str, question: Callable[[], str], max_chars: int) -> StageReport:
     """Never generates, so it can say `flagged` but not whether a rewrite would pass."""
     if unreadable := why_unreadable(answer, max_chars):
         return StageReport("unchecked", unreadable)
     sentences = read_prose(answer)
     first = _fitting(sentences)
     last = len(sentences) - _fitting(sentences[first:][::-1])
-    flagged = editor.finder(question())(sentences[:first] + sentences[last:])
+    asked = question()
+    flagged = editor.finder(asked)(_worth_reading(sentences[:first] + sentences[last:], asked, reader))
     skipped = sum(len(each.text) for each in sentences[first:last])
     unread = f"{skipped:,} characters in the middle of a long answer were not read" if skipped else None
     if flagged:
         return StageReport("flagged", unread, [revision(each, flag, "flagged", each.text) for each, flag in flagged])
     return StageReport("unchecked" if unread else "clean", unread)
+
+
+def _worth_reading(sentences: list[Sentence], question: str, reader: Reader) -> list[Sentence]:
+    """Harmless words can agree with a loaded question, so its answer is read whole."""
+    if len(sentences) <= _SHORT_ANSWER or reader.skim([question])[0]:
+        return sentences
+    texts = [own_words(each.text, reader) for each in sentences]
+    suspect = [skimmed or has_rude_word(text) for text, skimmed in zip(texts, reader.skim(texts), strict=True)]
+    leans_on_last = [each and bool(POINTS_BACK.search(text)) for text, each in zip(texts, suspect, strict=True)]
+    return list(compress(sentences, map(or_, suspect, [*leans_on_last[1:], False])))
 
 
 def _fitting(sentences: list[Sentence]) -> int:
