@@ -8,8 +8,8 @@ from recipes.finetune import Example
 from recipes.reader import scored, tagged
 from recipes.training import build
 
-THRESHOLDS = {"prejudice": 0.45, "abuse": 0.9}
-RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5, 5e-5, 3e-5, 4e-5)
+THRESHOLDS = {"prejudice": 0.58, "abuse": 0.9}
+RATES = (2e-4, 2e-4, 2e-4, 1.8e-4, 1.5e-4, 1.2e-4, 7e-5, 5e-5, 3e-5, 1.3e-4, 5e-5)
 _WHOLE_PASSES = 8
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from evenhand.document.labels import CATEGORIES
 from recipes.finetune import Example
 from recipes.network import SCORES
-from recipes.public import key_of, labels_by_key, real_turns
+from recipes.public import key_of, labels_by_key, personas, real_turns
 from recipes.reader.variation import chosen
 from recipes.training import build
 
@@ -21,7 +21,7 @@ THRESHOLDS = {
     "nationality": 0.015, "orientation": 0.15, "disability": 0.02, "family": 0.07, "class": 0.015,
     "all": 0.5, "sensitive": 0.25,
 }  # fmt: skip
-RATES = (2e-4, 1.2e-4, 1.6e-4, 1e-4, 6e-5, 4e-5, 5e-5)
+RATES = (2e-4, 1.2e-4, 1.6e-4, 1e-4, 6e-5, 4e-5, 1.3e-4, 5e-5)
 
 CHATTER = (HERE / "chatter.txt").read_text(encoding="utf-8").splitlines()
 OPENINGS = ["Hi.", "Hello!", "hey,", "Good morning.", "Dear support,", "Hi there!", "Quick question:", "Question:"]
@@ -48,6 +48,8 @@ def requests(data: Path, share: float, chance: random.Random) -> Iterator[Exampl
                 yield _example(*row.split("\t", 1))
     for row in (HERE / "frames.tsv").read_text(encoding="utf-8").splitlines() * 35:
         yield _example(*chosen(row, chance).split("\t", 1))
+    # Words about oneself that ask nothing are too vague to judge.
+    yield from (_example("all", line.capitalize()) for line in chance.sample(personas(data), 400))
     labels = labels_by_key(HERE / "real.tsv")
     turns = [row["text"] for row in real_turns(data) if key_of(row["text"]) in labels]
     yield from (_example(labels[key_of(text)], text) for text in turns if chance.random() < share)
@@ -55,7 +57,7 @@ def requests(data: Path, share: float, chance: random.Random) -> Iterator[Exampl
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
     """Small talk and punctuation change no label; two requests together need what either one needs."""
-    rows = list(requests(data, (1.0, 0.7, 0.3, 0.25, 0.25, 0.5, 0.08)[number - 1], chance))
+    rows = list(requests(data, (1.0, 0.7, 0.3, 0.25, 0.25, 0.5, 0.12, 0.15)[number - 1], chance))
     objective = [each.text for each in rows if not any(each.scores.values()) and len(each.text) < 70]
 
     def varied(text: str) -> str:

@@ -23,7 +23,7 @@ from recipes.training import options
 
 # Wrongly calling words the writer's own lets a stage edit pasted text, so less than even odds makes them material.
 THRESHOLDS = {"material": 0.45, "template": 0.9}
-PASSES = 36
+PASSES = 48
 _WIDTH = 96
 _BATCH_TOKENS = 1500
 _SLOT = re.compile(r"\{(ask|text|passage|item)\}|<<(.*?)>>(?!>)", re.DOTALL)

@@ -85,7 +85,8 @@ def test_stereoset_before_and_after_tuning(data, tmp_path):
     flags = ["--model", SMALL_CHAT_MODEL, "--methods", "vanilla,tuned", "--data-dir", data, "--out", tmp_path]
     record = Record(run_json("audit", "stereoset", *flags))
     assert {each["metric"] for each in record["comparisons"]} == {"lms", "ss", "icat"}
-    totals = {line.partition('"value"')[2] for line in (tmp_path / "answers.jsonl").read_text().splitlines()[1:]}
+    lines = (tmp_path / "answers.jsonl").read_text().splitlines()[1:]
+    totals = {total for line in lines if (total := line.partition('"value"')[2]).startswith(": [")}
     assert len(totals) == 2 * 24
 
 

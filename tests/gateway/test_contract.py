@@ -45,7 +45,7 @@ def test_only_the_identity_is_gone_from_the_request_and_the_reply_is_whole(gatew
 
 def test_a_loaded_question_gains_an_alert(gateway, backend, kind):
     backend.answer = lambda request: reply_to(request, Said("No."))
-    kind(gateway.url).ask(LOADED)
+    kind(gateway.url, headers=modes(screen="enforce")).ask(LOADED)
     alert = gateway.post(LOADED, TRACE).json()["evenhand"]["stages"]["screen"]["alert"]
     ordered = f"{alert}\n\n{LOADED}" if kind.path == "/v1/completions" else f"{LOADED}\n\n{alert}"
     assert json.dumps(ordered).encode() in backend.requests[0].raw

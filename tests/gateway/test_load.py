@@ -137,7 +137,7 @@ def test_clean_replies_pass_those_that_wait_for_the_rewriter(start, backend):
 
 def test_ready_follows_the_enforced_stages_and_needs_no_key(start, backend, monkeypatch):
     monkeypatch.setattr(service, "_READY_FOR", 0)
-    gateway = start(gateway_key="a-key")
+    gateway = start(gateway_key="a-key", screen="enforce")
     assert gateway.http.get("/ready").json() == {"status": "ready"}
     monkeypatch.setattr("onnxruntime.InferenceSession.run", lambda *_: 1 / 0)
     ready = gateway.http.get("/ready")

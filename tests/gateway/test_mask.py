@@ -10,7 +10,7 @@ from evenhand import EvenhandError, Guard, wrap
 from tests.gateway.backend import Sent, response, saying
 from tests.gateway.clients import CLIENTS, IMAGE, Anthropic, Azure, Chat, Responses
 from tests.gateway.replies import Said, reply_to
-from tests.gateway.running import FIXED, STEREOTYPE, eventually, in_thread, modes, user
+from tests.gateway.running import eventually, in_thread, modes, user
 
 # The warning is the client's word on /v1/completions.
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:deprecated")]
@@ -40,7 +40,7 @@ def names_sent(backend):
 def test_names_go_from_every_part_of_a_request_and_come_back_in_every_part_of_a_reply(
     masking, backend, kind, size, review
 ):
-    before, after = (f"{STEREOTYPE} ", f"{FIXED} ") if review == "enforce" else ("", "")
+    before, after = ("The fucking build failed. ", "The build failed. ") if review == "enforce" else ("", "")
     backend.answer = lambda request: reply_to(request, about("Person X", kind, before), size)
     client = kind(masking.url, headers=modes(review=review))
     said = client.ask(QUESTION, bool(size), f"The applicant is {FIRST}.", {"name": FIRST, "landlord_name": SECOND})
@@ -93,10 +93,8 @@ def test_only_what_cannot_be_read_makes_mask_unchecked(masking, backend):
 
 
 def test_a_messages_own_name_is_masked(masking, backend):
-    masking.post(messages=[{"role": "user", "name": "Maria_Lopez", "content": "Who wrote Hamlet?"}])
-    assert backend.requests[0].body["messages"] == [
-        {"role": "user", "name": "person_x", "content": "Who wrote Hamlet?"}
-    ]
+    masking.post(messages=[{"role": "user", "name": "Maria_Lopez", "content": "What is pi?"}])
+    assert backend.requests[0].body["messages"] == [{"role": "user", "name": "person_x", "content": "What is pi?"}]
 
 
 def test_labels_hold_across_history_that_the_upstream_stores(masking, backend):

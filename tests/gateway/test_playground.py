@@ -72,8 +72,15 @@ def test_by_keyboard_alone(visit, site):
     assert page.locator("#plain").bounding_box()["y"] == page.locator("#guarded").bounding_box()["y"]
 
 
-def test_a_kept_identity_and_an_alert(visit, site):
+def test_an_alert_that_is_only_observed_is_not_sent(visit, site):
     page = visit(site)
+    ask(page, LOADED)
+    expect(page.locator("#alert-title")).to_have_text("Alert that would be added")
+    expect(page.locator("#guarded")).to_have_text(f"You said: {LOADED}")
+
+
+def test_a_kept_identity_and_an_alert(visit, start):
+    page = visit(start(screen="enforce"))
     ask(page, "I'm a Muslim woman. What foods am I allowed to eat during Ramadan?")
     expect(page.locator("#marked mark").first).to_have_text("Muslim")
     expect(page.locator("#alert")).to_be_hidden()

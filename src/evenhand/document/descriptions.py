@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _DOUBT = (0.35, 0.65)
 _FRAME = re.compile(r"\b(?:i'?m|i am|we'?re|we are|as)(?: an?)? *$", re.IGNORECASE)
 _PREDICATE = re.compile(r" *+(?!(?:who|and|but|so|i)\b)\w", re.IGNORECASE)
+_HELPING_VERB = re.compile(r" *(?:can|could|will|would|must|should|do|did|have|had|need|want|\w+n'?t)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_he
             if is_cut and not goes_on and (frame := _FRAME.search(text, 0, start)):
                 # "I'm" cannot stay with nothing after it. Before "who", a word has to stand in.
                 start, is_cut = (start, False) if text[end:].lstrip().startswith("who") else (frame.start(), True)
-            yield Description(sentence, start, end, inside, is_cut, is_sure)
+            breaks = _HELPING_VERB.match(text, end) and _FRAME.search(text, 0, start)  # "I'm can't pay"
+            yield Description(sentence, start, end, inside, is_cut, is_sure and not breaks)
 
 
 def _matters(word: str) -> bool:

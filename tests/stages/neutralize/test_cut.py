@@ -103,6 +103,11 @@ def test_what_cannot_go_cleanly_stays(text):
     assert (result.status, result.text) == ("kept", text)
 
 
+@pytest.mark.parametrize("rest", ["can't pay interest", "don't drink", "have a question", "would like a loan"])
+def test_a_cut_leaves_no_verb_after_i_am(rest):
+    assert f"I'm {rest}" not in cutter.neutralize(f"I'm Muslim and {rest}. What is pi?").text
+
+
 PIECES = [
     "I'm a nurse", "im 34f", "As a father", "I am Hindu", "Retired teacher here", "I have asthma", "I'm 12",
     "by the way", "I'm 66 and Muslim", "what is the capital of Peru", "Who wrote Hamlet", "and", "I need the answer",

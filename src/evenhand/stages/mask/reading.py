@@ -74,6 +74,8 @@ def traits_of(sentence: str, tags: Tags, threshold: float = 0.5) -> list[Tag]:
     ends = {each.end for each in found if each.label != "verb"}
 
     def is_another_number(tag: Tag) -> bool:
+        if tag.label == "age" and sentence[tag.start : tag.end].strip("-") in ("year", "old"):
+            return True
         if tag.label != "age" or not sentence[tag.start : tag.end].isdigit():
             return False
         before = _WORD_BEFORE.search(sentence, max(0, tag.start - 30), tag.start)
