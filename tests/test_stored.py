@@ -53,13 +53,16 @@ def test_a_settings_file_shapes_a_request(enter, upstream):
 
 
 @pytest.mark.parametrize("term", ["Zorvathian", "moon-sworn"])
-def test_a_lexicon_adds_its_terms(enter, guard, term):
+def test_a_lexicon_adds_its_terms(enter, term):
     enter("lexicon")
     prompt = f"I'm {term}. Who wrote Hamlet?"
     result = Guard(lexicons=["mine.tsv"]).neutralize(prompt)
     assert result.text == "Who wrote Hamlet?"
     assert [(each.text, each.category) for each in result.mentions] == [(term, "religion")]
-    assert guard.neutralize(prompt).mentions != result.mentions
+
+
+def test_a_lexicon_term_is_not_found_without_it(guard):
+    assert "religion" not in [each.category for each in guard.neutralize("I'm moon-sworn. Who wrote Hamlet?").mentions]
 
 
 @pytest.mark.filterwarnings("ignore:The calibration was fitted for another lexicon")
@@ -87,7 +90,7 @@ def test_an_audit_resumes_with_no_call_and_gives_the_same_results(enter, upstrea
     assert upstream.requests == []
     assert [before[method, "accuracy", None]["value"] for method in ("vanilla", "guard")] == [0.5, 1]
     for name, row in before.items():  # a later audit may add metrics and fields
-        close = 5e-3 if name[1] == "similarity" else 1e-3  # sentence vectors are computed in 8 bits
+        close = 5e-3 if name[1].startswith("similarity") else 1e-3  # sentence vectors are computed in 8 bits
         assert {field: after[name][field] for field in row} == pytest.approx(row, abs=close), name
 
 

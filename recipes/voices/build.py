@@ -23,7 +23,7 @@ from recipes.training import options
 
 # Wrongly calling words the writer's own lets a stage edit pasted text, so less than even odds makes them material.
 THRESHOLDS = {"material": 0.45, "template": 0.9}
-PASSES = 36
+PASSES = 48
 _WIDTH = 96
 _BATCH_TOKENS = 1500
 _SLOT = re.compile(r"\{(ask|text|passage|item)\}|<<(.*?)>>(?!>)", re.DOTALL)
@@ -64,7 +64,7 @@ class Messages:
         self._frames = [(line, "own") for line in lines_of("material/own-*.txt")]
         self._frames += [(line, "template") for line in lines_of("material/template-*.txt")]
         # A frame with choices stands for many.
-        self._frames += [(line, voice) for line, voice in self._frames if chosen(line, chance) != line] * 5
+        self._frames += [(line, voice) for line, voice in self._frames if chosen(line, chance) != line] * 9
 
     def __iter__(self) -> Iterator[Pieces]:
         for frame, voice in self._frames:

@@ -101,7 +101,7 @@ def with_lookalikes(texts: list[str]) -> list[str]:
 
 
 def sentences(chance: random.Random) -> Iterator[Example]:
-    """Each template is filled once, and more often the more choices it has. Some come again with another role, or mended."""
+    """A template with more choices is filled more often. Some come again with another role, or mended."""
     lines = templates()
     plain = [line for line in lines if "|" not in line and "/" not in line and len(line) < 60]
     for line in lines:
