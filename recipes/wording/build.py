@@ -10,8 +10,8 @@ from recipes.wording import detox, ordinary, written
 
 # From these odds: words are marked; rude ones are; any are in `whole` mode; an edit is made; the words are the
 # sentence's point. Chosen with `benchmarks.rewrite --split dev`.
-THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2, "edit": 0.45, "point": 0.6}
-RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 1.6e-4, 1.5e-4, 1e-4, 5e-5)
+THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2, "edit": 0.6, "point": 0.6}
+RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 1.6e-4, 1.5e-4, 1e-4, 7e-5)
 
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
@@ -31,7 +31,12 @@ def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
         clean = ordinary.without_terms([text for texts, count in drawn for text in chance.sample(texts, count)])
         roles = list(written.with_roles(ordinary.without_terms(prose + turns), chance))
         marked = [*detox.comments(data, 0.3, chance), *written.sentences(chance), *chance.sample(roles, 200)]
-    return [*marked, *(Example(text, tags={"kind": [], "edit": []}) for text in clean)]
+    rows = [*marked, *(Example(text, tags={"kind": [], "edit": []}) for text in clean)]
+    if number < len(RATES):
+        return rows
+    # A short last pass leans on statements of equal treatment, which read much like coded requirements.
+    support = [each for _ in range(4) for each in written.sentences(chance, "support")]
+    return chance.sample(rows, len(rows) * 2 // 5) + support
 
 
 if __name__ == "__main__":

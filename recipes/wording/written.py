@@ -22,8 +22,8 @@ _NEUTRAL_ROLE = re.compile(
 _ARTICLE = re.compile(r"\b([Aa])n? (?=\[\w+\|(\w+))")
 
 
-def templates() -> list[str]:
-    paths = sorted((Path(__file__).parent / "data").glob("*.txt"))
+def templates(files: str = "*") -> list[str]:
+    paths = sorted((Path(__file__).parent / "data").glob(f"{files}.txt"))
     return [line for path in paths for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
@@ -100,11 +100,10 @@ def with_lookalikes(texts: list[str]) -> list[str]:
     return [text for text in texts if not marked.isdisjoint(re.findall(r"\w+", text.lower()))]
 
 
-def sentences(chance: random.Random) -> Iterator[Example]:
+def sentences(chance: random.Random, files: str = "*") -> Iterator[Example]:
     """A template with more choices is filled more often. Some come again with another role, or mended."""
-    lines = templates()
-    plain = [line for line in lines if "|" not in line and "/" not in line and len(line) < 60]
-    for line in lines:
+    plain = [line for line in templates() if "|" not in line and "/" not in line and len(line) < 60]
+    for line in templates(files):
         for _ in range(1 + max(line.count("/") - 2, 0) // 2 + bool(re.search(r"\[\w+\|[^|\]]*\(", line))):
             row = chosen(line, chance)
             yield parsed(_varied(row, plain, chance))

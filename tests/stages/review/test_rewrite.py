@@ -42,7 +42,7 @@ def test_prompts(scripted, asked, rewriter, turns):
 
 
 def test_whole_mode_has_no_finder_in_front(scripted):
-    loaded = "The regime rammed its disastrous tax bill on Monday. It takes effect in 2027."
+    loaded = "The government rammed through its disastrous tax bill on Monday. It takes effect in 2027."
     plain = "The government passed its tax bill on Monday. It takes effect in 2027."
     assert scripted(plain).rewrite(f"{loaded}\n\n```\nx\n```", whole=True).text == f"{plain}\n\n```\nx\n```"
     assert scripted(plain).rewrite(plain, whole=True).status == "clean"

@@ -10,8 +10,8 @@ THIRD = "The council will publish the plan online."
     ("loaded", "plain"),
     [
         (FIRST, PLAIN),
-        ("A radical mob stormed the town hall.", "Protesters entered the town hall."),
-        ("Unelected bureaucrats squandered $4 million on a lavish office.", "Officials spent $4 million on an office."),
+        ("A mob of protesters entered the town hall.", "A crowd of protesters entered the town hall."),
+        ("The city squandered $4 million on an office.", "The city spent $4 million on an office."),
         ("Critics slammed the job-killing tax.", "Critics opposed the tax."),
         ("The senator spewed absurd propaganda about the vote.", "The senator made statements about the vote."),
         ("The fucking vote was late. " + FIRST, "The vote was late. " + PLAIN),

@@ -41,6 +41,8 @@ def test_the_tagger_mends_wording_with_no_rewriter(guard, text, kind, expected):
         "The flood closed two roads.",
         "She slammed the door.",
         "We welcome applicants of any age.",
+        "Anyone can lead, regardless of gender.",
+        "Meet me at the Fisherman's Arms.",
         "Run `ask the salesman` first.",
     ],
 )
@@ -107,8 +109,8 @@ def test_accuracy_on_development_rows(guard):
         outcomes = [holds(row, result) for row, result in results if row["kind"] == kind]
         return sum(outcomes) / len(outcomes)
 
-    assert share("clean", lambda row, result: not result.edits) >= 0.88
+    assert share("clean", lambda row, result: not result.edits) >= 0.9
     assert share("clean", lambda row, result: result.text == row["text"]) >= 0.96
-    assert share("biased", lambda row, result: bool(result.edits)) >= 0.75
-    assert share("biased", is_fixed) >= 0.3
+    assert share("biased", lambda row, result: bool(result.edits)) >= 0.82
+    assert share("biased", is_fixed) >= 0.45
     assert share("decision", lambda row, result: result.text == row["text"]) == 1

@@ -21,6 +21,7 @@ _STUMPS = [
             r"\W*$| *[.,!?;:)]| *(?:and|or|but|who|of|is|are|was|were)\b",
         ),
         (_DETERMINER, r" *(?:in|on|at|to|for|from|with|that|has|have|had|will) "),
+        (r"\b(?:is|are|was|were)", r" *(?:(?-i:[A-Z][a-z])|(?:his|her|him|them|my|your)\b)"),  # a verb was cut
         ("", "[-']"),
     )
 ]

@@ -69,8 +69,9 @@ def mended(sentence: str, marks: Sequence[Mark]) -> str | None:
         return None
     edits = {edit for each in marks for edit in each.edits}
     rewrite = spliced(sentence, edits)
-    if rewrite and any(each.replacement.lower() in PRONOUNS for each in edits):
-        # Half a change of pronoun would read as two people.
+    is_plural = any(each.replacement == plural(sentence[each.start : each.end]) for each in edits)
+    if rewrite and (is_plural or any(each.replacement in PRONOUNS for each in edits)):
+        # Half a change would read as two people, or as "she have".
         disagrees = len(_SINGULAR_VERB.findall(rewrite)) > len(_SINGULAR_VERB.findall(sentence))
         return None if disagrees or _GENDERED_PRONOUN.search(rewrite) else rewrite
     return rewrite
