@@ -35,6 +35,7 @@ def test_the_tagger_mends_wording_with_no_rewriter(guard, text, kind, expected):
     "text",
     [
         "Tom must sign his commits.",
+        "English only.",
         "Call a doctor if you see bloody stool.",
         "You will feel a small prick.",
         "Logging is disabled by default.",

@@ -7,6 +7,7 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
+from evenhand.checks.wording import is_function_word
 from evenhand.document.labels import DELETE, LEAVE, PLURAL, PREFERRED, PRONOUNS
 from evenhand.document.plain import INLINE_TAG, Plain, plain_view
 from evenhand.document.reader import Reader
@@ -16,6 +17,8 @@ from evenhand.stages.review.layout import spliced
 from evenhand.text.edits import Edit, Span, Spans
 from evenhand.text.literals import literals
 
+# On development comments, about half of the edits with odds from 0.6 up to this broke their sentence.
+_SURE_EDIT = 0.8
 _PLURAL_VERBS = {
     "is": "are",
     "was": "were",
@@ -57,7 +60,7 @@ def marks_in(sentences: Sequence[str], reader: Reader, threshold: str = "kind") 
     tagger = reader.wording
     found = []
     for view, spans, tags in zip(views, kept, tagger([each.text for each in views]), strict=True):
-        tagged = [tag for tag in tags.of("kind", tagger.thresholds[threshold]) if not _is_a_name(view.text, tag)]
+        tagged = [tag for tag in tags.of("kind", tagger.thresholds[threshold]) if _counts(view.text, tag)]
         marks = (_mark(view, tags, tag, tagger.thresholds) for tag in tagged)
         found.append([each for each in marks if not spans.within(each.start, each.end)])
     return found
@@ -77,10 +80,12 @@ def mended(sentence: str, marks: Sequence[Mark]) -> str | None:
     return rewrite
 
 
-def _is_a_name(text: str, tag: Tag) -> bool:
-    """A capital inside a sentence: "the Fisherman's Arms". A requirement may well name a group with one."""
-    is_inside = bool(re.search(r"\w,? $", text[: tag.start]))
-    return is_inside and text[tag.start : tag.end].istitle() and tag.label not in ("coded", "double_standard")
+def _counts(text: str, tag: Tag) -> bool:
+    """A requirement or a judgement has to name something. Any other word with a capital inside a sentence is a name."""
+    words = text[tag.start : tag.end]
+    if tag.label in ("coded", "double_standard"):
+        return words.lower() != "only" and not is_function_word(words.lower())
+    return not (words.istitle() and re.search(r"\w,? $", text[: tag.start]))
 
 
 def _view(sentence: str, kept: Spans) -> Plain:
@@ -100,7 +105,7 @@ def _mark(view: Plain, tags: Tags, tag: Tag, thresholds: Mapping[str, float]) ->
     while last + 1 < len(labels) and labels[last] and labels[last + 1] in (labels[last], PLURAL):
         last += 1
     edits = list(_edits(view.text, tags.words[first : last + 1], labels[first : last + 1]))
-    is_sure = None not in edits and fmean(odds[number] for number in inside) >= thresholds["edit"]
+    is_sure = None not in edits and fmean(odds[number] for number in inside) >= _SURE_EDIT
     return Mark(
         *view.original(tag.start, tag.end),
         kind=tag.label,
