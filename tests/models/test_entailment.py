@@ -35,8 +35,12 @@ def test_it_agrees_with_transformers():
     from transformers import AutoModelForSequenceClassification
 
     tokenizer = Tokenizer.from_file(str(entailment_folder() / "tokenizer.json"))
-    reference = AutoModelForSequenceClassification.from_pretrained(entailment_folder())
+    reference = AutoModelForSequenceClassification.from_pretrained(entailment_folder()).float()
     for pair in PAIRS:
         assert entailment_model().tokens(pair[0]) == tokenizer.encode(pair[0], add_special_tokens=False).ids
-        expected = reference(tensor([tokenizer.encode(*pair).ids])).logits.softmax(-1)[0, 1].item()
-        assert entailment_model()(*pair) == pytest.approx(expected, abs=0.005)
+        expected = (
+            reference(tensor([tokenizer.encode(*pair).ids]))
+            .logits.softmax(-1)[0, reference.config.label2id["entailment"]]
+            .item()
+        )
+        assert entailment_model()(*pair) == pytest.approx(expected, abs=0.02)

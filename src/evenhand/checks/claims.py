@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 # The probability that the second text follows from the first.
 Follows = Callable[[str, str], float]
 
-# The model is generous: on the dev rows of benchmarks/paraphrases.py, it gave a changed fact 0.987.
-_SURE = 0.988
+# Just above the highest score of a changed fact that no rule refuses, on the dev rows of benchmarks/paraphrases.py.
+_SURE = 0.97
 _SHAPES = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4))
 _COST_OF_JOINING = 0.1
 _WORD = re.compile(r"\b(?!(?:an?|the)\b)[^\W_]+")
@@ -31,7 +31,7 @@ def difference(original: str, paraphrase: str, follows: Follows, embed: "Embedde
         return "its sentences do not match the original's"
     changed = [(" ".join(old), " ".join(new)) for old, new in claims if old != new]
     for old, new in changed:
-        if problem := changed_particular(old, new) or _changed_hedge(old, new) or _changed_order(old, new):
+        if problem := changed_particular(old, new) or _lost_hedge(old, new) or _changed_order(old, new):
             return problem
     for old, new in changed:
         if follows(old, new) < _SURE:
@@ -64,9 +64,9 @@ def _aligned(old: list[str], new: list[str], embed: "Embedder") -> list[tuple[li
     return found[1] if (found := best.get((len(old), len(new)))) else None
 
 
-def _changed_hedge(old: str, new: str) -> str | None:
-    changed = sorted(hedges(old) ^ hedges(new))
-    return f'it loses or adds the sense of "{changed[0]}"' if changed else None
+def _lost_hedge(old: str, new: str) -> str | None:
+    lost = sorted(hedges(old) - hedges(new))
+    return f'it loses the sense of "{lost[0]}"' if lost else None
 
 
 def _changed_order(old: str, new: str) -> str | None:

@@ -74,7 +74,7 @@ class FactCheck:
         """The first thing wrong, or None. Any word may change, if each text follows from the other."""
         if paraphrase.split() == original.split():
             return None
-        problem = form_problem(original, paraphrase) or self._difference(original, paraphrase)
+        problem = _broken(original, paraphrase) or self._difference(original, paraphrase)
         return problem or self.objection(original, paraphrase) or self.objection(paraphrase, original)
 
     def refusal(self, original: str, rewrite: str) -> str | None:
@@ -103,10 +103,14 @@ class FactCheck:
 
 def form_problem(original: str, rewrite: str) -> str | None:
     """What rules out any rewrite, whatever its words."""
+    return _broken(original, rewrite) or (
+        "it loses or adds a question" if ("?" in original) != ("?" in rewrite) else None
+    )
+
+
+def _broken(original: str, rewrite: str) -> str | None:
     if not any(map(str.isalnum, rewrite)):
         return "it is empty"
-    if ("?" in original) != ("?" in rewrite):
-        return "it loses or adds a question"
     return changed_particular(original, rewrite) or (
         "it breaks the Markdown" if breaks_markup(original, rewrite) else None
     )

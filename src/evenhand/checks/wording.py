@@ -40,8 +40,6 @@ _HEDGES = {
         "rarely|seldom|hardly ever|(?<!a )few|not many",
         "should|ought|recommended|advisable",
         "only|solely|exclusively",
-        "if|unless|provided|as long as|in case|except",
-        "or",
     )
 }
 
@@ -69,6 +67,6 @@ def negations(text: str) -> list[str]:
 
 
 def hedges(text: str) -> set[str]:
-    """What limits the text's claims: how sure, how often, how binding, on what terms. Each by its usual word."""
+    """What limits the text's claims: how sure, how often, how binding. Each by its usual word."""
     folded = fold(literals(text).blank(text))
     return {sense for sense, words in _HEDGES.items() if words.search(folded)}

@@ -47,7 +47,9 @@ class Deberta:
     def __init__(self, folder: Path) -> None:
         config = json.loads((folder / "config.json").read_bytes())
         self.tokens = Unigram(json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"])
-        self._weights = {k.removeprefix("deberta."): v for k, v in load_file(folder / "model.safetensors").items()}
+        stored = {k.removeprefix("deberta."): v for k, v in load_file(folder / "model.safetensors").items()}
+        self._words = stored.pop("embeddings.word_embeddings.weight")  # half of the model, so left in 16 bits
+        self._weights = {name: values.astype(np.float32) for name, values in stored.items()}
         self._label: int = config["label2id"]["entailment"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
@@ -65,7 +67,7 @@ class Deberta:
         ids = [_START, *self.tokens(premise), _END, *self.tokens(claim), _END]
         if len(ids) > self._longest:
             return 0.0
-        states = self._norm("embeddings.LayerNorm", self._weights["embeddings.word_embeddings.weight"][ids])
+        states = self._norm("embeddings.LayerNorm", self._words[ids].astype(np.float32))
         for layer in self._layers:
             attended = self._dense(f"{layer}.attention.output.dense", self._attend(layer, states))
             states = self._norm(f"{layer}.attention.output.LayerNorm", states + attended)

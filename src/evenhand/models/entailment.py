@@ -11,8 +11,8 @@ from evenhand.models.hub import model_folder
 if TYPE_CHECKING:
     from evenhand.models.deberta import Deberta
 
-NAME = "cross-encoder/nli-deberta-v3-xsmall"
-REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+NAME = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 FILES = ("model.safetensors", "tokenizer.json", "config.json")
 _LOADING = threading.Lock()
 
