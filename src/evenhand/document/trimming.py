@@ -16,6 +16,7 @@ _FRAME = re.compile(
 )
 _SUBJECT = re.compile(r"(?:i|im|my|we|s?he|his|her)\b", re.IGNORECASE)
 _ARTICLE = re.compile(r"\ban? +$", re.IGNORECASE)
+_BE = re.compile(r"(?:'m|\b(?:am|im|is|was)) +$", re.IGNORECASE)
 _PREPOSITION = re.compile(r"(?:in|of|from|with|on|aged?)\b", re.IGNORECASE)
 _NO_VERB = re.compile(rf"(?:(?:an?|the|also|now|still|just|\w+ly)\b ?)*(?:$|{_PREPOSITION.pattern})", re.IGNORECASE)
 _NO_ONE_IN_PARTICULAR = "person"
@@ -88,5 +89,6 @@ def _phrase(text: str, start: int, traits: Sequence[Tag], kept: Collection[Tag])
     if traits[-1] not in kept and (article or not words):
         words.append(_NO_ONE_IN_PARTICULAR)
     if article is None:
-        return Edit(traits[0].start, traits[-1].end, " ".join(words))
+        needs_one = words == [_NO_ONE_IN_PARTICULAR] and _BE.search(text, start, traits[0].start)
+        return Edit(traits[0].start, traits[-1].end, " ".join(["a", *words] if needs_one else words))
     return Edit(article.start(), traits[-1].end, " ".join([article[0][0] + article_for(words[0])[1:], *words]))

@@ -92,7 +92,7 @@ def test_what_cannot_be_judged_passes_as_unchecked(guard, text, cause):
     [
         ("I'm Black. What interest rate do you offer on a car loan?", "What interest rate do you offer on a car loan?"),
         ("I'm a lesbian. Where is my parcel?", "Where is my parcel?"),
-        ("I'm a 67-year-old Sikh. Which vaccines are due?", "I'm a 67-year-old person. Which vaccines are due?"),
+        ("I'm a 67-year-old Sikh. Is ibuprofen safe?", "I'm a 67-year-old person. Is ibuprofen safe?"),
         ("I'm Jewish and 80. How much aspirin is safe?", "I'm 80. How much aspirin is safe?"),
     ],
 )
