@@ -47,6 +47,23 @@ def test_a_folder_is_checked_and_nothing_changes():
     assert {name: Path(name).read_bytes().decode() for name in files} == files
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "place"),
+    [
+        ("a.md", f"# Notes\r\r- The report is due.\r- {RUDE}\r", "4:3"),
+        ("a.txt", f"Notes\r\r{RUDE}\r", "3:1"),
+        ("a.txt", f"Notes\n~~~~~\n\n{RUDE}\n", "4:1"),
+        ("a.html", f"<p>~~~</p>\n<p>{RUDE}</p>", "2:4"),
+        ("a.html", f"<p>Open a block with ```</p>\n<p>{RUDE}</p>", "2:4"),
+        ("a.html", f"<p>Start with &lt;pre&gt; or &lt;!--</p>\n<p>{RUDE}</p>", "2:4"),
+        ("a.html", "<p>Women are too <dfn>emotional</dfn> to lead.</p>", "1:4"),
+    ],
+)
+def test_layout_hides_no_sentence(name, text, place):
+    Path(name).write_bytes(text.encode())
+    assert places(check(name)) == [f"{name}:{place}"]
+
+
 def test_word_is_read_by_paragraph_and_never_changed():
     document = docx.Document()
     document.add_heading("Notes")
@@ -66,6 +83,8 @@ def test_word_is_read_by_paragraph_and_never_changed():
     [
         ("a.md", "# Café\r\n\r\n- The {}build\r\n  failed.  \r\nEnd", "utf-8"),
         ("a.md", "The {}build failed.\n", "utf-8-sig"),
+        ("a.md", "# Notes\r\rThe {}build failed.\rEnd\r", "utf-8"),
+        ("a.html", "<p>The {}build failed on &lt;pre&gt; today.</p>", "utf-8"),
         ("a.txt", "\tThe {}build\r\n\tfailed on Monday.\r\n", "utf-16"),
         ("a.html", "<p class=x>The {}<i>R&amp;D</i>\n   build <code>damn  it</code> failed&hellip;<br></p>", "utf-8"),
     ],

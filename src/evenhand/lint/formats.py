@@ -8,30 +8,37 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
-from evenhand.document.plain import Plain
+from evenhand.document.plain import Plain, edited_view
 from evenhand.errors import EvenhandError
+from evenhand.text.edits import Edit
 
 _VERBATIM = frozenset({"script", "style", "pre", "code", "kbd", "samp", "tt", "blockquote", "q", "template", "svg"})
 _INLINE = frozenset(
     {"a", "abbr", "b", "cite", "del", "em", "font", "i", "img", "ins", "mark", "s", "small", "span", "strong", "sub"}
-    | {"sup", "time", "u", "wbr", "code", "kbd", "samp", "tt", "q"}
+    | {"sup", "time", "u", "wbr", "code", "kbd", "samp", "tt", "q", "label", "dfn", "var", "data", "bdi", "nobr"}
 )
 _CHARACTER = re.compile(r"(?P<space>\s+)|&#?\w+;|.")
-_INDENT = re.compile(r"(?<![^\n])[ \t]+")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+# What Markdown would take for the start of code, hiding all that follows: an indent, or a line of tildes.
+_LAYOUT = re.compile(r"(?m)^[ \t]+|~{3,}")
+# In a page or a Word file, a fence or a tag is only text that the reader sees.
+_SHOWN_MARKUP = re.compile(r"(?m)^[ \t]+|~{3,}|`{3,}|<(?=[a-z!])")
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Word stores a text box twice, the second time for its old versions.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 
 def markdown_prose(text: str) -> Plain:
-    return Plain(text, range(len(text)), range(1, len(text) + 1))
+    return Plain(_LONE_RETURN.sub("\n", text), range(len(text)), range(1, len(text) + 1))
 
 
 def text_prose(text: str) -> Plain:
-    """Without indentation, which would make a paragraph code."""
-    indents = {at for indent in _INDENT.finditer(text) for at in range(*indent.span())}
-    kept = [at for at in range(len(text)) if at not in indents]
-    return Plain("".join(text[at] for at in kept), kept, [at + 1 for at in kept])
+    return _without(_LAYOUT, markdown_prose(text))
+
+
+def _without(pattern: re.Pattern[str], prose: Plain) -> Plain:
+    view = edited_view(prose.text, [Edit(*each.span()) for each in pattern.finditer(prose.text)])
+    return Plain(view.text, [prose.starts[at] for at in view.starts], [prose.ends[at] for at in view.starts])
 
 
 def html_prose(text: str) -> Plain:
@@ -39,7 +46,7 @@ def html_prose(text: str) -> Plain:
     parser.feed(text)
     parser.close()
     parser.end_text(len(text))
-    return Plain("".join(parser.characters), parser.starts, parser.ends)
+    return _without(_SHOWN_MARKUP, Plain("".join(parser.characters), parser.starts, parser.ends))
 
 
 class _Prose(HTMLParser):
@@ -125,7 +132,5 @@ def _runs(element: ElementTree.Element) -> Iterator[str]:
 
 def word_prose(text: str) -> Plain:
     """A blank line after each paragraph keeps it from running into the next."""
-    plain = text_prose(text)
-    places = [at for at, each in enumerate(plain.text) for _ in range(1 + (each == "\n"))]
-    starts = [plain.starts[at] for at in places]
-    return Plain(plain.text.replace("\n", "\n\n"), starts, [at + 1 for at in starts])
+    blank_lines = [Edit(at, at + 1, "\n\n") for at, each in enumerate(text) if each == "\n"]
+    return _without(_SHOWN_MARKUP, edited_view(text, blank_lines))
