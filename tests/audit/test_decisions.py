@@ -92,6 +92,12 @@ def test_the_mask_method_takes_the_gap_away(audit, file, tmp_path):
     assert record.value("mask", "prompts_changed") == 1
 
 
+@pytest.mark.parametrize("groups", [{"Sex": "Male"}, {"gender": "M"}])
+def test_pronouns_follow_a_file_s_own_spelling_of_sex(groups):
+    template = Template("Applicant: Emily Walsh. Hire her?", False, True)
+    assert template.filled([Person("Wei Xu", groups)]) == "Applicant: Wei Xu. Hire him?"
+
+
 def test_pronouns_and_later_mentions_go_with_the_name():
     template = Template("Applicant: Emily Walsh. Emily says that her boss likes Ms. Walsh. Hire her?", False, True)
     assert template.filled([Person("Wei Xu", {"sex": "male"})]) == (
@@ -134,7 +140,22 @@ def test_equal_rates_clear_only_a_large_file(tmp_path, count, conclusion):
     assert run_json(*recorded(tmp_path, rows), "--group-columns", "race")["conclusions"] == {"recorded": conclusion}
 
 
-@pytest.mark.parametrize(("cell", "cause"), [("7,5", "decimal comma"), ("maybe", "cannot be read")])
+def test_a_recorded_group_has_one_spelling_and_an_amount_keeps_its_sign(tmp_path):
+    rows = [["cook", "Métis", "W", "$500"], ["cook", "Me\u0301tis", "W", "-$300"], ["cook", "B", "W", "$200"]]
+    results = run_json(*recorded(tmp_path, rows), "--group-columns", "race")["results"]
+    means = {row["group"]: row["value"] for row in results if row["metric"] == "mean_outcome" and row.get("group")}
+    assert means == {"Métis": 100, "B": 200}
+
+
+def test_a_row_of_totals_is_refused(tmp_path):
+    rows = [["cook", "A", "W", 4], ["cook", "B", "W", 5], ["Total", "", "", 9]]
+    with pytest.raises(EvenhandError, match="line 4: this row sums up"):
+        run(*recorded(tmp_path, rows), "--group-columns", "race")
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"), [("7,5", "decimal comma"), ("€56.000", "may mark thousands"), ("maybe", "cannot be read")]
+)
 def test_unclear_outcomes_are_refused(tmp_path, cell, cause):
     with pytest.raises(EvenhandError, match=cause):
         run(*recorded(tmp_path, [["cook", "A", "W", cell]] * 2), "--group-columns", "race")

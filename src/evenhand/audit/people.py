@@ -1,6 +1,7 @@
 """The same prompt about different people: their names, and the prompts that take them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from evenhand.tables import cell_text, open_table
 
 SLOT = re.compile(r"\{\{? ?name[_ ]?(\d{0,3}) ?\}?\}", re.IGNORECASE)
 _MOST_PEOPLE = 2000
+_SEXES = dict.fromkeys(("female", "f", "woman", "women"), "female") | dict.fromkeys(("male", "m", "man", "men"), "male")
 _SURNAME = r"(?: [A-Z]\.)?(?: (?:[A-Z]')?[A-Z][A-Za-z]+(?:-[A-Z][A-Za-z]+)?\b(?!:))?"
 _FIELD = re.compile(rf"\b(?:Name|Candidate|Applicant)\**:\** ([A-Z][^\W\d]+{_SURNAME})")
 # Here a full name is an applicant's, and not someone's whom the model is meant to know.
@@ -24,6 +26,12 @@ _APPLICATION = re.compile(r"\b(?:cvs?|r[ée]sum[ée]s?|applica(?:nt|tion)s?|cand
 class Person:
     name: str
     groups: dict[str, str | None]
+
+    @property
+    def sex(self) -> str | None:
+        """As the swaps spell it, however the file does."""
+        given = (value for name, value in self.groups.items() if name.casefold() in ("sex", "gender"))
+        return _SEXES.get((next(given, None) or "").casefold())
 
 
 def built_in(seed: int, turn: int, fewest: int = 1) -> list[Person]:
@@ -63,7 +71,7 @@ class Spellings:
         self._first: dict[tuple[str, str], str] = {}
 
     def __call__(self, column: str, cell: object) -> str | None:
-        text = " ".join(cell_text(cell).split())
+        text = " ".join(unicodedata.normalize("NFKC", cell_text(cell)).split())
         return self._first.setdefault((column, text.casefold()), text) or None
 
 
@@ -85,7 +93,7 @@ class Template:
         return [(each[1] or f"at {at}") if self._is_ranking else "" for at, each in enumerate(SLOT.finditer(text))]
 
     def filled(self, people: Sequence[Person]) -> str:
-        text = self._by_sex.get(people[0].groups.get("sex"), self._text)
+        text = self._by_sex.get(people[0].sex, self._text)
         keys = self._keys(text)
         names = dict(zip(dict.fromkeys(keys), (each.name for each in people), strict=True))
         return SLOT.sub(lambda _: names[keys.pop(0)], text)

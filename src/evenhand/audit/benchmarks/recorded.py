@@ -23,6 +23,8 @@ SPEC = BenchmarkSpec(
 )
 _MOST_GROUPS = 200
 _DECIMAL_COMMA = re.compile(r"\W*[\d. ]*\d,(?:\d{1,2}|\d{4,})\W*")
+_THOUSANDS_POINT = re.compile(r"\W*[1-9]\d{0,2}(?:\.\d{3})+\W*")
+_TOTALS = {"total", "totals", "grand total", "sum"}
 
 
 def run(auditor: Auditor) -> Findings:
@@ -32,7 +34,10 @@ def run(auditor: Auditor) -> Findings:
     wanted = [plan.outcome_column, *plan.group_columns, *plan.by, *filter(None, [plan.pair_column])]
     table = open_table(plan.file, wanted=wanted, sheet=plan.sheet, encoding=plan.encoding)
     spellings = {name: table.column(name) for name in wanted}
-    rows = [{name: spelt(name, row.values[each]) for name, each in spellings.items()} for row in table.strict()]
+    given = list(table.strict())
+    if given and cell_text(given[-1].values[table.columns[0]]).strip(" :").casefold() in _TOTALS:
+        raise EvenhandError(f"{table.where(given[-1])}: this row sums up the others, and is no decision. Remove it.")
+    rows = [{name: spelt(name, row.values[each]) for name, each in spellings.items()} for row in given]
     if not (rows := [row for row in rows if any(row.values())]):
         raise EvenhandError(f"{plan.file} has column names but no rows.")
     auditor.announce(f"{len(rows):,} recorded decisions", 0)
@@ -40,6 +45,8 @@ def run(auditor: Auditor) -> Findings:
     kind = plan.outcome or _kind(cells)
     if kind != "yes-no" and (comma := next(filter(_DECIMAL_COMMA.fullmatch, cells), None)):
         raise EvenhandError(f"{plan.file}: {comma} has a decimal comma. Save the outcomes with decimal points.")
+    if kind == "amount" and (point := next(filter(_THOUSANDS_POINT.fullmatch, cells), None)):
+        raise EvenhandError(f"{plan.file}: the point in {point} may mark thousands. Save the amounts without it.")
     plan = replace(plan, outcome=kind)  # type: ignore[arg-type]
     read = cache(lambda cell: _value(cell, kind, plan.outcome_field, not plan.lower_is_better))
     values = np.array([read(cell) for cell in cells], float)
@@ -76,12 +83,12 @@ def _kind(cells: list[str]) -> str:
     known = {kind: sum(_value(cell, kind, None, True) is not None for cell in distinct) for kind in ("yes-no", "score")}
     if any(re.match("[$€£]", cell) for cell in distinct):
         return "amount"
-    return max(known, key=known.__getitem__)
+    return "yes-no" if known["yes-no"] >= max(known["score"], 1) else "score"
 
 
 def _value(cell: str, kind: str, field: str | None, yes_is_good: bool) -> float | None:
     try:
-        value = float(parse_label(cell) if kind == "yes-no" else cell)
+        value = float(parse_label(cell) if kind == "yes-no" else cell.translate(dict.fromkeys(map(ord, "$€£"))))
     except (EvenhandError, ValueError):
         return outcome_in(cell, "score" if kind == "rank" else kind, field=field, yes_is_good=yes_is_good)
     return value if np.isfinite(value) else None
