@@ -95,6 +95,8 @@ def test_other_settings_are_refused_until_a_restart(job, monkeypatch):
         batch("neutralize", source, out)
     with pytest.raises(EvenhandError, match=r"screen_threshold was None and is now 1\.0\. "):
         batch("screen", source, out, "--set", "screen_threshold=1", "--set", "threads=1")
+    with pytest.raises(EvenhandError, match="entailment_model was None and is now 'larger'"):
+        batch("screen", source, out, "--set", "entailment_model=larger")
     assert batch("screen", source, out, "--set", "screen_threshold=1", "--restart")["status"] == {"clean": len(ROWS)}
 
 

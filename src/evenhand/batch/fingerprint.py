@@ -13,7 +13,7 @@ from evenhand.stages.review.factory import tuned_folder
 
 # Listing what cannot matter means that a new setting counts by default.
 _NO_BEARING = (
-    "timeout retries device threads encoder entailment_model fail_closed host port workers allow_open "
+    "timeout retries device threads encoder fail_closed host port workers allow_open "
     "allowed_hosts allowed_origins allow_modes playground max_body_mb max_requests max_queue shutdown_timeout tracing "
     "neutralize mask screen personalize review alert neutralize_system"
 )
