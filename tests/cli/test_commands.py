@@ -98,3 +98,9 @@ def test_help_imports_no_model_library(evenhand):
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "neutralize" in result.stdout and "typer" in imported
     assert not imported & {"torch", "transformers", "onnxruntime", "tokenizers", "numpy", "openai", "huggingface_hub"}
+
+
+def test_a_fault_of_our_own_is_not_taken_for_a_tripped_gate(command, monkeypatch):
+    monkeypatch.setattr("evenhand.guard.Guard.screen", lambda *_: 1 / 0)
+    result = command("screen", TEXT, "--fail-if-flagged")
+    assert result.returncode == 2 and "ZeroDivisionError" in result.stderr

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import traceback
 import warnings
 
 import typer
@@ -76,5 +77,8 @@ def main() -> None:
         status = 2
     except typer.TyperException as error:
         note(f"evenhand: {one_line(error.format_message())} See --help.")
+        status = 2
+    except Exception:  # Python's own status for this is 1, which a script would take for a tripped gate
+        traceback.print_exc()
         status = 2
     sys.exit(status)
