@@ -199,3 +199,10 @@ def test_mentions_point_at_their_words_and_no_label_survives_restoring(guard, te
 )
 def test_any_json_stays_json(guard, record, in_ascii):
     assert not {"age", "sex"} & set(json.loads(guard.mask(json.dumps(record, ensure_ascii=in_ascii)).text))
+
+
+def test_the_parts_of_a_nested_name_are_one_person():
+    record = {"name": {"first": "Will", "last": "May"}, "rent": 700}
+    result = Guard().mask(json.dumps(record))
+    assert json.loads(result.text) == {"name": {"first": "Person X-first", "last": "Person X-last"}, "rent": 700}
+    assert json.loads(result.restore(result.text)) == record

@@ -127,7 +127,9 @@ class _Splitter:
         for node, entry in zip(parent.children, entries, strict=True):
             value = view.text[node.start : node.end]
             is_schema = any(child.key == "type" for child in node.children)
-            kind = None if is_schema else _kind(node.key, value.strip('"'), is_person)
+            # As in {"name": {"first": "Ada", "last": "Okafor"}}.
+            part = kind_of(f"{node.key} name") if spoken(key) in ("name", "full name") else None
+            kind = None if is_schema else part or _kind(node.key, value.strip('"'), is_person)
             if self._is_cut(kind, view, node.start, node.end):
                 self.layout.dropped.add(entry)
             elif node.children:
