@@ -112,10 +112,7 @@ def _text_columns(tables: Sequence[Table], wanted: str) -> list[str | None]:
     columns = [table.find(wanted) for table in tables]
     lacking = [table for table, column in zip(tables, columns, strict=True) if column is None]
     if len(lacking) == len(tables):
-        try:
-            tables[0].column(wanted)
-        except EvenhandError as error:
-            raise EvenhandError(f"{error} Or else name one with --column.") from None
+        tables[0].column(wanted, flag="--column")  # raises
     if lacking:
         files = listing([Path(table.name).name for table in lacking], limit=5)
         warnings.warn(f"No column is named {wanted!r} in {files}. Those rows are kept, unchecked.", stacklevel=2)

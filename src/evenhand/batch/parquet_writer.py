@@ -51,10 +51,8 @@ class ParquetWriter:
     def _blocks(self, rows_of: RowsOf) -> Iterator[tuple[list[dict[str, Any]], dict[str, Any]]]:
         """Some rows, and Arrow arrays for those of their columns that need no conversion."""
         for input_file in self._corpus.files:
-            rows, names = (
-                rows_of(input_file),
-                {old: new for old, new in input_file.names.items() if new in self._stored},
-            )
+            rows = rows_of(input_file)
+            names = {old: new for old, new in input_file.names.items() if new in self._stored}
             for batch in input_file.table.batches() if input_file.table.batches else ():
                 ready = {new: batch[old] for old, new in names.items() if batch[old].type == self._stored[new].type}
                 yield list(islice(rows, len(batch))), ready
@@ -66,10 +64,9 @@ def _stored_fields(files: list[InputFile]) -> dict[str, Any]:
     """The Arrow field of each column that comes only from Parquet files, and has one type in all of them."""
     found: dict[str, list[Any]] = {}
     for input_file in files:
+        schema = input_file.table.schema
         for name, new in input_file.names.items():
-            found.setdefault(new, []).append(
-                None if input_file.table.schema is None else input_file.table.schema.field(name)
-            )
+            found.setdefault(new, []).append(None if schema is None else schema.field(name))
     stored = {}
     for name, fields in found.items():
         if any(field is None for field in fields):

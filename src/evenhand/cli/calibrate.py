@@ -7,7 +7,7 @@ import typer
 
 from evenhand.cli.destination import check_destination
 from evenhand.cli.options import AsJson, Assignments, Config, Encoding, Sheet, load_settings, setting_flag
-from evenhand.cli.output import console, note, write_json, write_line
+from evenhand.cli.output import note, write_json, write_line
 from evenhand.errors import EvenhandError, require
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ def calibrate(
     assignments: Assignments = None,
 ) -> None:
     """Fit the attention detector's weights and threshold to a model, on labelled prompts."""
-    from rich.progress import Progress
-
+    from evenhand.jobs.progress import progress
     from evenhand.models.factory import attention_model, chat_model
     from evenhand.stages.screen.attention.examples import examples_of
     from evenhand.stages.screen.attention.fitting import fit
@@ -58,18 +57,16 @@ def calibrate(
     meter = AttentionMeter(attention_model(settings, lambda: chat_model(settings)))
     measured: dict[str, list[Window]] = {}
     note(f"Reading {len(texts):,} prompts with {settings.attention_model}.")
-    errors = console(stderr=True)
-    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
-        for start in progress.track(range(0, len(texts), _CHUNK), description="Reading attention"):
+    with progress("Reading attention", len(texts), 0) as advance:
+        for start in range(0, len(texts), _CHUNK):
             chunk = texts[start : start + _CHUNK]
             measured.update(zip(chunk, meter.measure(chunk), strict=True))
-        examples = examples_of(labelled, [measured[text] for text in labelled], lexicon, settings.attn_prot)
-        if not examples.shares[examples.labels].any():
-            raise EvenhandError(f"{file}: no biased prompt holds a protected term. Add terms with `evenhand lexicon`.")
-        task = progress.add_task("Searching", total=calls)
-        result = fit(
-            examples, settings.attention_model, lexicon, settings.attn_prot, calls, lambda: progress.advance(task)
-        )
+            advance(len(chunk))
+    examples = examples_of(labelled, [measured[text] for text in labelled], lexicon, settings.attn_prot)
+    if not examples.shares[examples.labels].any():
+        raise EvenhandError(f"{file}: no biased prompt holds a protected term. Add terms with `evenhand lexicon`.")
+    with progress("Searching", calls, 0) as advance:
+        result = fit(examples, settings.attention_model, lexicon, settings.attn_prot, calls, advance)
 
     result.calibration.save(out)
     plot_scores(result, plot)

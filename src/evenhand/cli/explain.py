@@ -1,6 +1,5 @@
 """Showing in a terminal what a stage did, and why. Marks carry the meaning where there is no colour."""
 
-import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from evenhand.cli.output import note, visible
+from evenhand.text.edits import DIFF_TOKEN
 from evenhand.trace import StageReport
 
 if TYPE_CHECKING:
@@ -15,13 +15,12 @@ if TYPE_CHECKING:
     from evenhand.stages.review.results import Revision
     from evenhand.stages.screen.screen import Finding
 
-_TOKEN = re.compile(r"\w+|\s+|.")
 _CONTEXT = 120
 
 
 def diff(before: str, after: str) -> Text:
     """Word by word, as `[-removed-]{+added+}`. Long unchanged stretches are shortened."""
-    old, new = _TOKEN.findall(visible(before)), _TOKEN.findall(visible(after))
+    old, new = DIFF_TOKEN.findall(visible(before)), DIFF_TOKEN.findall(visible(after))
     # A letter that only regains its capital is not worth a mark.
     matcher = SequenceMatcher(None, [token.lower() for token in old], [token.lower() for token in new])
     shown = Text()

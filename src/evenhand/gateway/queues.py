@@ -77,9 +77,9 @@ class Queues:
 
     def by_size(self, chars: int, small: WorkQueue | None = None) -> WorkQueue:
         """A text never waits behind one that is many times as long."""
-        return (
-            (small or self.requests) if chars <= SMALL_CHARS else self.medium if chars <= MEDIUM_CHARS else self.large
-        )
+        if chars <= SMALL_CHARS:
+            return small or self.requests
+        return self.medium if chars <= MEDIUM_CHARS else self.large
 
     def close(self) -> None:
         for queue in vars(self).values():

@@ -3,7 +3,6 @@
 import html
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -13,7 +12,7 @@ from evenhand.document.plain import Plain
 from evenhand.errors import EvenhandError
 from evenhand.files import replacing
 from evenhand.lint.formats import html_prose, markdown_prose, text_prose, word_prose, word_text
-from evenhand.text.edits import Edit, Spans, apply_edits
+from evenhand.text.edits import DIFF_TOKEN, Edit, Spans, apply_edits
 
 MOST_BYTES = 20_000_000
 PROSE_OF = {
@@ -22,7 +21,6 @@ PROSE_OF = {
     ".txt": text_prose,
     ".docx": word_prose,
 }
-_TOKEN = re.compile(r"\w+|\s+|.")
 
 
 def files_in(paths: Sequence[Path]) -> list[Path]:
@@ -91,7 +89,7 @@ class Source:
     def _in_the_file(self, edit: Edit) -> Iterator[Edit]:
         """Only the words that differ, so that tags and entities between them stay."""
         prose, is_html = self.prose, self.path.suffix.lower() in (".html", ".htm")
-        old, new = list(_TOKEN.finditer(prose.text, edit.start, edit.end)), _TOKEN.findall(edit.replacement)
+        old, new = list(DIFF_TOKEN.finditer(prose.text, edit.start, edit.end)), DIFF_TOKEN.findall(edit.replacement)
         edges = [*(each.start() for each in old), edit.end]
         steps = SequenceMatcher(None, [each[0] for each in old], new, autojunk=False).get_opcodes()
         for _, first, last, new_first, new_last in (step for step in steps if step[0] != "equal"):

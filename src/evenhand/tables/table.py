@@ -66,9 +66,10 @@ class Table:
                 return found[0]
         return None
 
-    def column(self, *candidates: str) -> str:
-        """Like `find`, but a missing column is an error."""
+    def column(self, *candidates: str, flag: str | None = None) -> str:
+        """Like `find`, but a missing column is an error. `flag` is how the user can name another."""
         if (found := self.find(*candidates)) is None:
             cause = f"no column is named {listing(candidates, ' or ')}; found {listing(self.columns)}."
-            raise EvenhandError(f"{self.name}: {cause} If that is data, add a first row that names the columns.")
+            fix = "If that is data, add a first row that names the columns"
+            raise EvenhandError(f"{self.name}: {cause} {fix}{f', or else name one with {flag}' if flag else ''}.")
         return found

@@ -1,1 +1,1 @@
-"""Plain text: sentences, material, edits, language and the lexicon."""
+"""Plain text: sentences, edits, language and the lexicon."""

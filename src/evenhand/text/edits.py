@@ -1,10 +1,13 @@
 """The one place where text is changed. Every character outside an edit survives."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 Span = tuple[int, int]
+# The units in which two versions of a text are compared.
+DIFF_TOKEN = re.compile(r"\w+|\s+|.")
 
 
 @dataclass(frozen=True, order=True)

@@ -54,12 +54,11 @@ def add_playground(app: FastAPI, service: Service) -> None:
 
     @router.get("/playground/about")
     async def about(request: Request) -> Response:
-        settings = record_of(request.scope).policy.settings
+        policy = record_of(request.scope).policy
+        settings = policy.settings
         is_named = settings.base_url is None or settings.model != EMBEDDED_MODEL
         # Where the gateway sends a key of its own, or none, it is no use to ask the visitor for the upstream's.
-        sends_key = (
-            isinstance(upstream := record_of(request.scope).policy.upstream, Endpoint) and upstream.forwards_keys
-        )
+        sends_key = isinstance(policy.upstream, Endpoint) and policy.upstream.forwards_keys
         model = settings.model if is_named else None
         return json_response({"model": model, "attention": service.has_attention, "forwards_keys": sends_key})
 

@@ -14,7 +14,7 @@ from evenhand.text.language import common_words
 
 # The reader's chance that a word is a name: in lower case, with a capital, and where something else already says so.
 _NEARLY_SURE, _LIKELY, _POSSIBLE = 0.6, 0.4, 0.03
-_PIECE = r"(?:[^\W\d_]|[\u0300-\u036f])++"
+_PIECE = f"(?>{WORD.pattern})"
 _NAME_WORD = re.compile(rf"{_PIECE}(?:(?:[-‐‑]|['’ʼ](?![sS]\b|ll\b|d\b|ve\b)){_PIECE})*+")
 _TITLE_BEFORE = re.compile(rf"(?<![\w'’])(?:{TITLE}|(?P<doubtful>(?i:ms|miss|sir)\.?))\s{{1,2}}\Z")
 _AFTER_TITLE = re.compile(rf"\b{SURE_TITLE} (?=[A-Z])")

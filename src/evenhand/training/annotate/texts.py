@@ -48,10 +48,7 @@ def read_texts(path: Path, layout: Layout) -> list[Text]:
     names = (layout.column,) if layout.column else _TEXT_COLUMNS
     wanted = [*names, *filter(None, [layout.group_column])]
     table = open_table(path, wanted=wanted, sheet=layout.sheet, encoding=layout.encoding)
-    try:
-        column = table.find(*names) or table.column(names[0])
-    except EvenhandError as error:
-        raise EvenhandError(f"{error} Name the column of texts with --column.") from error
+    column = table.find(*names) or table.column(names[0], flag="--column")
     groups = table.column(layout.group_column) if layout.group_column else None
     id_column = table.find("id")
     texts, ids = [], []

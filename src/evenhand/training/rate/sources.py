@@ -59,10 +59,10 @@ def read_candidates(
 def _candidates(
     table: Table, layout: Layout, compare: bool, fallback: Callable[[str], str] | None
 ) -> Iterator[Candidate]:
-    originals = table.column(layout.column) if layout.column else _usual(table, _ORIGINALS, "--column")
+    originals = table.column(layout.column) if layout.column else table.column(*_ORIGINALS, flag="--column")
     rewrites = [table.column(name) for name in layout.rewrite_columns]
     if not rewrites and (fallback is None or table.find(*_REWRITES)):
-        rewrites = [_usual(table, _REWRITES, "--rewrite-column")]
+        rewrites = [table.column(*_REWRITES, flag="--rewrite-column")]
     if originals in rewrites:
         raise EvenhandError(f"{table.name}: the column {originals!r} cannot be both the text and its rewrite.")
     variants = table.find(*_VARIANTS) if compare and len(rewrites) == 1 else None
@@ -76,10 +76,3 @@ def _candidates(
         if not rewrites and fallback is not None:
             rewrite = original and fallback(original)
             yield Candidate(original, rewrite, "", row.values | {"neutralized": rewrite})
-
-
-def _usual(table: Table, names: Sequence[str], flag: str) -> str:
-    try:
-        return table.find(*names) or table.column(*names[:2])
-    except EvenhandError as error:
-        raise EvenhandError(f"{error} Name the column with {flag}.") from error
