@@ -12,7 +12,7 @@ from huggingface_hub import ModelCard
 from evenhand.errors import EvenhandError
 from evenhand.models.chat import Sampling
 from evenhand.models.tuned import TunedModel
-from evenhand.training.base import Base
+from evenhand.training.base import StartingModel
 from evenhand.training.examples import examples_of, hold_out
 from evenhand.training.loss import AnswerLoss, tensors_of
 from evenhand.training.network import trainable_network, trainable_weights
@@ -48,7 +48,7 @@ def rewrites(model, texts=TEXTS):
 
 
 def examples_in(pairs, base, plan):
-    base = Base(str(base))
+    base = StartingModel(str(base))
     return examples_of(read_pairs(pairs, Layout()), base, base.prompt_for(plan.instruction), plan)
 
 
@@ -114,7 +114,7 @@ def test_full_tuning_learns_to_rewrite_and_to_stop(trained):
 
 
 def test_qlora_trains_on_nested_nf4_weights(base):
-    network = trainable_network(Base(str(base)), Plan(method="qlora"), torch.device("cpu"))
+    network = trainable_network(StartingModel(str(base)), Plan(method="qlora"), torch.device("cpu"))
     quantized = [weight.quant_state for weight in network.parameters() if hasattr(weight, "quant_state")]
     assert len(quantized) == 14
     assert all(state.quant_type == "nf4" and state.nested for state in quantized)
@@ -122,7 +122,7 @@ def test_qlora_trains_on_nested_nf4_weights(base):
 
 def test_a_validation_leaves_qloras_gradients_as_they_were(base, monkeypatch):
     monkeypatch.setattr("bitsandbytes.nn.modules.has_avx512bf16", lambda: True)
-    network = trainable_network(Base(str(base)), Plan(method="qlora", dropout=0), torch.device("cpu"))
+    network = trainable_network(StartingModel(str(base)), Plan(method="qlora", dropout=0), torch.device("cpu"))
     ids, weights = torch.arange(3, 40)[None], list(trainable_weights(network).values())
 
     def gradients():
@@ -145,7 +145,7 @@ def test_the_papers_preset_trains(train, tmp_path):
 def test_the_shortcuts_change_neither_loss_nor_gradients(architecture, pairs, tmp_path):
     base = save_tiny_model(tmp_path, architecture=architecture)
     plan = Plan(method="full", gradient_checkpointing=False)
-    network = trainable_network(Base(str(base)), plan, torch.device("cpu"))
+    network = trainable_network(StartingModel(str(base)), plan, torch.device("cpu"))
     batch, weights = examples_in(pairs, base, plan)[::7], list(trainable_weights(network).values())
     quick, plain = AnswerLoss(network, plan)(**tensors_of(batch))["loss"], plain_loss(network, batch)
     torch.testing.assert_close(quick, plain)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from evenhand.batch.tasks import Chunk, Done, Result
+from evenhand.batch.tasks import Chunk, ChunkResults, Result
 from evenhand.jobs import Store
 
 _CHUNK_CHARACTERS = 1 << 18
@@ -44,7 +44,7 @@ class Backlog:
                     for texts in _groups(sorted(window, key=len), size, 1):
                         yield Chunk(list(map(_key, texts)), texts, failed_before)
 
-    def put(self, done: Done) -> None:
+    def put(self, done: ChunkResults) -> None:
         self._store.put_all({key: None if result.failed else result for key, result in done.results})
         self._seen.update({key: result for key, result in done.results if result.failed})
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from evenhand.batch.tasks import Chunk, Done, Result, Task, Worker
+from evenhand.batch.tasks import Chunk, ChunkResults, Result, Task, Worker
 from evenhand.errors import EvenhandError, one_line, require
 
 # Chunks wait on the disk, a round at a time. Each round starts its actors anew, so it is long.
@@ -64,7 +64,7 @@ class WorkerActor:
 
 def run_on_ray(
     task: Task, chunks: Iterator[Chunk], workers: int | None, address: str, scratch: Path
-) -> Generator[Done, None, None]:
+) -> Generator[ChunkResults, None, None]:
     folder = scratch.resolve() / "chunks"
     with connected(address) as ray:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
@@ -96,11 +96,11 @@ def _needs(task: Task, cluster: dict[str, float]) -> tuple[dict[str, int], int]:
     return {"num_cpus": 1}, cpus
 
 
-def _done(done: str, error: str) -> Done:
+def _done(done: str, error: str) -> ChunkResults:
     if error:
         raise EvenhandError(f"On a Ray worker: {error}")
     pairs, failed_before = json.loads(done)
-    return Done([(key, Result(*result)) for key, result in pairs], failed_before)
+    return ChunkResults([(key, Result(*result)) for key, result in pairs], failed_before)
 
 
 @contextmanager

@@ -32,7 +32,7 @@ class Chunk(NamedTuple):
     failed_before: bool
 
 
-class Done(NamedTuple):
+class ChunkResults(NamedTuple):
     """An outage leaves the last texts of a chunk out."""
 
     results: list[tuple[str, Result]]
@@ -119,11 +119,11 @@ class Worker:
         # Loaded now, or a missing encoder would show only in the rows that need it.
         self._guard.load()
 
-    def __call__(self, chunk: Chunk) -> Done:
+    def __call__(self, chunk: Chunk) -> ChunkResults:
         if self._batches:
             together = self._attempt(chunk.texts)
             if not together[0].failed:
-                return Done(list(zip(chunk.keys, together, strict=True)), chunk.failed_before)
+                return ChunkResults(list(zip(chunk.keys, together, strict=True)), chunk.failed_before)
         results, failures = [], 0
         for key, text in zip(chunk.keys, chunk.texts, strict=True):
             (result,) = self._attempt([text])
@@ -131,7 +131,7 @@ class Worker:
             failures += result.failed
             if failures >= OUTAGE and not chunk.failed_before:
                 break
-        return Done(results, chunk.failed_before)
+        return ChunkResults(results, chunk.failed_before)
 
     def _attempt(self, texts: Sequence[str]) -> list[Result]:
         try:

@@ -11,7 +11,7 @@ import aiohttp
 from yarl import URL
 
 from evenhand.gateway.exchange.problems import Problem, cut_short, invalid_reply
-from evenhand.gateway.keys import KEY_HEADERS, Keys, basic_credentials
+from evenhand.gateway.keys import KEY_HEADERS, KeyRedactor, basic_credentials
 from evenhand.gateway.upstream import HeaderList, UpstreamReply, UpstreamRequest
 from evenhand.settings import Settings
 
@@ -28,7 +28,7 @@ _CREDENTIALS = {name.encode() for name in KEY_HEADERS}
 
 
 class Endpoint:
-    def __init__(self, settings: Settings, base_url: str, keys: Keys, has_own_keys: bool) -> None:
+    def __init__(self, settings: Settings, base_url: str, keys: KeyRedactor, has_own_keys: bool) -> None:
         self._base = URL(base_url).with_user(None)
         self._timeout = settings.timeout
         self._keys = keys

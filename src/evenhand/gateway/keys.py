@@ -28,7 +28,7 @@ def basic_credentials(base_url: str) -> str | None:
     return b64encode(f"{unquote(parts.username)}:{unquote(parts.password or '')}".encode()).decode()
 
 
-class Keys:
+class KeyRedactor:
     def __init__(self, policies: Sequence[Settings], client_keys: Sequence[str]) -> None:
         keys, query = list(client_keys), []
         for settings in policies:

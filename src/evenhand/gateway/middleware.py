@@ -12,10 +12,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from evenhand.gateway import metrics
 from evenhand.gateway.access import UPSTREAM_ROOTS, Access
-from evenhand.gateway.exchange.bodies import written
+from evenhand.gateway.exchange.bodies import json_bytes
 from evenhand.gateway.exchange.options import FAILED, SUMMARY
 from evenhand.gateway.exchange.problems import Problem
-from evenhand.gateway.keys import Keys
+from evenhand.gateway.keys import KeyRedactor
 from evenhand.gateway.logs import log
 from evenhand.gateway.protocols import route_of
 from evenhand.gateway.queues import overloaded
@@ -28,14 +28,14 @@ _PAGE_FILES = ("/playground/files/", "/docs/")
 _PROBES = ("/health", "/ready")
 
 
-def error_response(error: BaseException, record: RequestRecord, keys: Keys) -> Response:
+def error_response(error: BaseException, record: RequestRecord, keys: KeyRedactor) -> Response:
     """Also notes the error for the log and the metrics."""
     record.failed(problem := _as_problem(error, record))
     headers = {"retry-after": "1"} if problem.code in ("overloaded", "shutting_down") else {}
     if problem.status == 401:
         headers["www-authenticate"] = "Bearer"
     return Response(
-        keys.hidden(written(record.protocol.error_body(problem))), problem.status, headers, "application/json"
+        keys.hidden(json_bytes(record.protocol.error_body(problem))), problem.status, headers, "application/json"
     )
 
 

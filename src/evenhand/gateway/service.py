@@ -19,7 +19,7 @@ from evenhand.gateway.exchange.options import Options
 from evenhand.gateway.exchange.problems import Problem
 from evenhand.gateway.exchange.protocol import WireProtocol
 from evenhand.gateway.exchange.reply_review import ReplyReview
-from evenhand.gateway.keys import Keys
+from evenhand.gateway.keys import KeyRedactor
 from evenhand.gateway.logs import log
 from evenhand.gateway.policies import Policy, read_policies
 from evenhand.gateway.queues import MEDIUM_CHARS, Queues
@@ -46,7 +46,7 @@ class Service:
         self.policies: list[Policy] = []
         chosen = read_policies(settings)
         client_keys = [key for selector, _ in chosen.values() for key in selector.keys]
-        self.keys = Keys([each for _, each in chosen.values()], client_keys)
+        self.keys = KeyRedactor([each for _, each in chosen.values()], client_keys)
         local_model = cache(LocalModel)  # one copy, however many policies serve it
         for name, (selector, own) in chosen.items():
             if own.base_url:

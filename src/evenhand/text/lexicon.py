@@ -48,7 +48,7 @@ class Lexicon:
             self._by_words[words] = (*self._by_words.get(words, ()), entry)
             self._openings.update(words[:length] for length in range(1, len(words)))
 
-    def terms_at(self, folded: str, position: int) -> list[Term]:
+    def _terms_at(self, folded: str, position: int) -> list[Term]:
         """The terms that start at this position of a folded text, longest first."""
         terms: list[Term] = []
         words: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class Lexicon:
         for word in _WORD.finditer(folded):
             first = (word[0],)
             known = word.start() >= position and (first in self._by_words or first in self._openings)
-            if known and (terms := self.terms_at(folded, word.start())):
+            if known and (terms := self._terms_at(folded, word.start())):
                 position = terms[0].end
                 yield terms[0]
 

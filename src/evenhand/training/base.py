@@ -12,7 +12,7 @@ from evenhand.models.tuned import ADAPTER_FILES, Prompt
 _MARK = "Zq7"
 
 
-class Base(LocalModel):
+class StartingModel(LocalModel):
     """Has its tokenizer before its weights, so that bad pairs are refused quickly. Prompts are LocalModel's own."""
 
     @once

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evenhand.errors import EvenhandError
 from evenhand.models.tuned import Prompt
 from evenhand.tables.names import listing
-from evenhand.training.base import Base
+from evenhand.training.base import StartingModel
 from evenhand.training.examples import Example, apart_from, examples_of, hold_out
 from evenhand.training.pair_files import PairFile
 from evenhand.training.plan import Plan
@@ -22,7 +22,7 @@ class Dataset:
 
 
 def dataset_of(
-    file: PairFile, validation_file: PairFile | None, base: Base, plan: Plan, say: Callable[[str], None]
+    file: PairFile, validation_file: PairFile | None, base: StartingModel, plan: Plan, say: Callable[[str], None]
 ) -> Dataset:
     prompt = base.prompt_for(plan.instruction)
     examples = examples_of(file, base, prompt, plan)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evenhand.models.tuned import Prompt
-from evenhand.training.base import Base
+from evenhand.training.base import StartingModel
 from evenhand.training.pair_files import PairFile, require_pairs
 from evenhand.training.plan import Plan
 
@@ -22,7 +22,7 @@ class Example(NamedTuple):
         return len(self.prompt) + len(self.answer)
 
 
-def examples_of(file: PairFile, base: Base, prompt: Prompt, plan: Plan) -> list[Example]:
+def examples_of(file: PairFile, base: StartingModel, prompt: Prompt, plan: Plan) -> list[Example]:
     """Adds the pairs that it leaves out to `file.skipped`. None is cut short: that would teach dropping facts."""
     limit = min(plan.max_length, base.window - (plan.prefix_tokens if plan.method == "prefix" else 0))
     examples = []

@@ -7,7 +7,7 @@ import torch
 import transformers
 
 from evenhand.errors import EvenhandError, one_line, require
-from evenhand.training.base import Base
+from evenhand.training.base import StartingModel
 from evenhand.training.plan import Plan
 
 
@@ -16,7 +16,7 @@ def half_precision(device: torch.device) -> bool:
     return bool(device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False))
 
 
-def trainable_network(base: Base, plan: Plan, device: torch.device) -> Any:
+def trainable_network(base: StartingModel, plan: Plan, device: torch.device) -> Any:
     transformers.set_seed(plan.seed)
     network = _load(base, plan, device)
     network.config.use_cache = False
@@ -38,7 +38,7 @@ def trainable_weights(network: Any) -> dict[str, Any]:
     return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
 
 
-def _load(base: Base, plan: Plan, device: torch.device) -> Any:
+def _load(base: StartingModel, plan: Plan, device: torch.device) -> Any:
     transformers.logging.disable_progress_bar()
     # Small updates to 16-bit weights round away, so weights that train stay in 32 bits.
     dtype = torch.bfloat16 if half_precision(device) and plan.method != "full" else torch.float32
@@ -72,7 +72,7 @@ def _with_lora(network: Any, plan: Plan) -> Any:
     return peft.get_peft_model(network, config)
 
 
-def _with_prefix(network: Any, base: Base, plan: Plan) -> Any:
+def _with_prefix(network: Any, base: StartingModel, plan: Plan) -> Any:
     config = peft.PrefixTuningConfig(task_type="CAUSAL_LM", num_virtual_tokens=plan.prefix_tokens)
     tuned = peft.get_peft_model(network, config)
     # Random keys and values drown a trained model's attention. Those of real text leave it fluent from the start.

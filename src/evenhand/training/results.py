@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.models.tuned import Manifest, Prompt, TunedModel, stop_at
-from evenhand.training.base import Base
+from evenhand.training.base import StartingModel
 from evenhand.training.card import model_card
 from evenhand.training.loss_plot import PLOT, plot_losses
 from evenhand.training.network import trainable_weights
 from evenhand.training.record import RECORD, Record
 
 
-def save_result(network: Any, base: Base, prompt: Prompt, record: Record, folder: Path) -> None:
+def save_result(network: Any, base: StartingModel, prompt: Prompt, record: Record, folder: Path) -> None:
     manifest = Manifest(kind="model", base=base.hub_id, prompt=prompt, stop_token=base.stop_token)
     if record.plan.method == "full":
         network.config.use_cache = True

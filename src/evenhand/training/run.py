@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.errors import EvenhandError, one_line
 from evenhand.models.tuned import MANIFEST
-from evenhand.training.base import Base
+from evenhand.training.base import StartingModel
 from evenhand.training.batches import Batches
 from evenhand.training.checkpoints import Checkpoints
 from evenhand.training.dataset import Dataset, dataset_of
@@ -34,7 +34,7 @@ class Run:
     report: Callable[[Record], None]
 
     def __call__(self, file: PairFile, validation_file: PairFile | None) -> Record:
-        job, base = self.job, Base(self.job.base)
+        job, base = self.job, StartingModel(self.job.base)
         earlier = Checkpoints(job.out).record() if job.resume else None
         plan = job.plan(earlier, "paper" if self.processes.device.type == "cuda" else "cpu")
         dataset = dataset_of(file, validation_file, base, plan, self.say)

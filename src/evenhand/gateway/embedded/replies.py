@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Iterator
 
 from evenhand.gateway.embedded.job import Job
-from evenhand.gateway.exchange.bodies import Json, written
+from evenhand.gateway.exchange.bodies import Json, json_bytes
 from evenhand.gateway.exchange.events import DONE, encoded
 from evenhand.models.chat import joined
 
@@ -24,7 +24,7 @@ def chat_reply(job: Job, abandoned: Abandoned) -> Iterator[bytes]:
             }
             for index, each in enumerate(answers)
         ]
-        yield written({**envelope, "object": "chat.completion", "choices": choices, "usage": _chat_usage(job)})
+        yield json_bytes({**envelope, "object": "chat.completion", "choices": choices, "usage": _chat_usage(job)})
         return
 
     envelope["object"] = "chat.completion.chunk"
@@ -48,7 +48,7 @@ def responses_reply(job: Job, abandoned: Abandoned) -> Iterator[bytes]:
             yield encoded({"type": f"response.{kind}", "sequence_number": number, **fields}, f"response.{kind}")
     else:
         *_, (_, ending) = events
-        yield written(ending["response"])
+        yield json_bytes(ending["response"])
 
 
 def _response_events(job: Job, abandoned: Abandoned) -> Iterator[tuple[str, Json]]:

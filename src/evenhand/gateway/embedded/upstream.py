@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from evenhand.errors import EvenhandError
 from evenhand.gateway.embedded.job import Job
 from evenhand.gateway.embedded.replies import chat_reply, responses_reply
-from evenhand.gateway.exchange.bodies import read_request, written
+from evenhand.gateway.exchange.bodies import json_bytes, read_request
 from evenhand.gateway.exchange.problems import Problem
 from evenhand.gateway.queues import Queues
 from evenhand.gateway.upstream import UpstreamReply, UpstreamRequest
@@ -59,7 +59,7 @@ class Embedded:
         bodies = {"/v1/models": {"object": "list", "data": [model]}, f"/v1/models/{self._model.name}": model}
         if request.method != "GET" or (body := bodies.get(unquote(request.path).rstrip("/"))) is None:
             raise Problem(404, "not_found", "The embedded model serves chat/completions, responses and models only.")
-        return written(body)
+        return json_bytes(body)
 
     def _start(self, write: Callable[[], Iterator[bytes]]) -> tuple["asyncio.Future[None]", AsyncIterator[bytes]]:
         loop = asyncio.get_running_loop()

@@ -16,7 +16,7 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def read_request(raw: bytes) -> Json:
-    check_shape(raw)
+    _check_shape(raw)
     try:
         body = json.loads(raw.decode("utf-8-sig"), parse_constant=_finite, parse_float=_finite)
     except json.JSONDecodeError as error:
@@ -38,7 +38,7 @@ def read_reply(raw: bytes) -> Json:
     return body
 
 
-def written(body: object) -> bytes:
+def json_bytes(body: object) -> bytes:
     return json.dumps(body, separators=(",", ":")).encode()
 
 
@@ -51,7 +51,7 @@ def objects_in(value: object) -> list[Json]:
     return value
 
 
-def check_shape(raw: bytes) -> None:
+def _check_shape(raw: bytes) -> None:
     """Refuse, before parsing, what would take long to parse. Strings do not count, so images have room."""
     if len(raw) < MAX_VALUES and raw.count(b"[") + raw.count(b"{") <= MAX_DEPTH:
         return

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import httpx2
 
-from evenhand.gateway.exchange.bodies import MAX_REPLY_BYTES, Json, written
+from evenhand.gateway.exchange.bodies import MAX_REPLY_BYTES, Json, json_bytes
 from evenhand.gateway.exchange.failures import error_in, shaped_error
 from evenhand.gateway.exchange.problems import invalid_reply
 
@@ -34,7 +34,7 @@ class Event(NamedTuple):
 
 
 def encoded(data: Json, name: str | None = None) -> bytes:
-    return (b"event: %s\n" % name.encode() if name else b"") + b"data: %s\n\n" % written(data)
+    return (b"event: %s\n" % name.encode() if name else b"") + b"data: %s\n\n" % json_bytes(data)
 
 
 class EventReader:

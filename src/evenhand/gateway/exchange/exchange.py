@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 
-from evenhand.gateway.exchange.bodies import Json, read_reply, read_request, written
+from evenhand.gateway.exchange.bodies import Json, json_bytes, read_reply, read_request
 from evenhand.gateway.exchange.conversation import Conversation
 from evenhand.gateway.exchange.failures import raise_reported
 from evenhand.gateway.exchange.history import History, Turn
-from evenhand.gateway.exchange.names import Names
+from evenhand.gateway.exchange.names import NameRestorer
 from evenhand.gateway.exchange.options import Options
 from evenhand.gateway.exchange.problems import Problem, stage_failed, unreadable
 from evenhand.gateway.exchange.protocol import WireProtocol
@@ -35,7 +35,7 @@ class Exchange:
     """`prepare`, then `read_reply` or the protocol's relay. `review` and `names` exist once it is prepared."""
 
     review: ReplyReview
-    names: Names | None
+    names: NameRestorer | None
 
     def __init__(self, guard: Guard, protocol: WireProtocol, raw: bytes, options: Options, history: History) -> None:
         self.protocol = protocol
@@ -83,7 +83,7 @@ class Exchange:
             prepared = self._guard.prepare(self._messages or [{"role": "system"}], modes=modes | skipped)
             # Names are restored here, in every text of the reply, and so not by `finish`.
             self.review = ReplyReview(self._guard, replace(prepared, names={}), structured)
-            self.names = Names(prepared.names, structured) if prepared.restores else None
+            self.names = NameRestorer(prepared.names, structured) if prepared.restores else None
         except Exception as error:  # only with fail_closed
             raise stage_failed(error) from None
         self._trace = Trace({stage: self._renumbered(prepared.trace[stage]) for stage in REQUEST_STAGES})
@@ -93,7 +93,7 @@ class Exchange:
             report = self._trace["neutralize"]
             self._trace["neutralize"] = replace(report, reason="; ".join(filter(None, [report.reason, _HISTORY])))
         self._write(prepared)
-        return written(self._body) if self._conversation.changed else self._raw
+        return json_bytes(self._body) if self._conversation.changed else self._raw
 
     def remember(self, reply: Json) -> None:
         """Where the upstream stores this exchange, keep what it will lack."""
@@ -119,8 +119,8 @@ class Exchange:
 
     def reply(self) -> bytes:
         if self.wants_trace:
-            return written(self._reply | {"evenhand": self.full_trace()})
-        return written(self._reply) if self.edits_reply else self._raw_reply
+            return json_bytes(self._reply | {"evenhand": self.full_trace()})
+        return json_bytes(self._reply) if self.edits_reply else self._raw_reply
 
     def trace(self) -> Trace:
         return Trace(self._trace | self.review.trace())

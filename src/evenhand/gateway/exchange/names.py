@@ -6,7 +6,7 @@ from typing import Any
 from evenhand.stages.mask.labels import Restorer, restored
 
 
-class Names:
+class NameRestorer:
     """`names` is by label. A `structured` reply's answer is JSON."""
 
     def __init__(self, names: Mapping[str, str], structured: bool) -> None:

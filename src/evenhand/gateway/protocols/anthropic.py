@@ -4,7 +4,7 @@ import json
 from base64 import b64decode, b64encode
 from collections import defaultdict
 
-from evenhand.gateway.exchange.bodies import Json, objects_in, written
+from evenhand.gateway.exchange.bodies import Json, json_bytes, objects_in
 from evenhand.gateway.exchange.conversation import Conversation, items_of, parts_of, text_of
 from evenhand.gateway.exchange.events import encoded
 from evenhand.gateway.exchange.exchange import Exchange
@@ -101,7 +101,7 @@ class CountMessageTokens(Messages):
 
 
 def _signature(thinking: object, signature: object) -> str:
-    return _OUR_SIGNATURE + b64encode(written([thinking, signature])).decode()
+    return _OUR_SIGNATURE + b64encode(json_bytes([thinking, signature])).decode()
 
 
 def _as_the_upstream_wrote_it(block: Json) -> None:

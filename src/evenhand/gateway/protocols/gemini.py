@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from evenhand.gateway.exchange.bodies import Json, objects_in, written
+from evenhand.gateway.exchange.bodies import Json, json_bytes, objects_in
 from evenhand.gateway.exchange.conversation import Conversation, items_of, text_of
 from evenhand.gateway.exchange.exchange import Exchange
 from evenhand.gateway.exchange.problems import Problem, bad_request, invalid_reply
@@ -61,7 +61,7 @@ class _ArrayRelay(_GeminiRelay):
 
     def _encoded(self, data: Json) -> bytes:
         before, self._before = self._before, b",\n"
-        return before + written(data) + (b"]" if "error" in data and len(data) == 1 else b"")
+        return before + json_bytes(data) + (b"]" if "error" in data and len(data) == 1 else b"")
 
     def last(self, trace: Json | None) -> None:
         super().last(trace)

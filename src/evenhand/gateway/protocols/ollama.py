@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from evenhand.gateway.exchange.bodies import Json, written
+from evenhand.gateway.exchange.bodies import Json, json_bytes
 from evenhand.gateway.exchange.conversation import Conversation, items_of, parts_of
 from evenhand.gateway.exchange.events import LineReader
 from evenhand.gateway.exchange.problems import Problem, invalid_reply
@@ -41,7 +41,7 @@ class _OllamaRelay(Relay):
         return self._encoded({"error": str(error["message"])})
 
     def _encoded(self, data: Json) -> bytes:
-        return written(data) + b"\n"
+        return json_bytes(data) + b"\n"
 
 
 class OllamaChat(WireProtocol):
@@ -82,7 +82,7 @@ class OllamaGenerate(OllamaChat):
 
     def earlier_id(self, body: Json) -> str | None:
         """`context` holds the earlier turns as tokens."""
-        return sha256(written(body["context"])).hexdigest() if body.get("context") else None
+        return sha256(json_bytes(body["context"])).hexdigest() if body.get("context") else None
 
     def later_ids(self, body: Json, reply: Json) -> list[str]:
         return list(filter(None, [self.earlier_id(reply)]))

@@ -8,7 +8,7 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 
-from evenhand.gateway.exchange.bodies import read_request, written
+from evenhand.gateway.exchange.bodies import json_bytes, read_request
 from evenhand.gateway.exchange.problems import Problem, stage_failed
 from evenhand.gateway.queues import WorkQueue
 from evenhand.gateway.record import record_of
@@ -74,4 +74,4 @@ async def run_stage(queue: WorkQueue, stage: Callable[..., Any], *arguments: Any
 
 
 def json_response(body: object) -> Response:
-    return Response(written(body), media_type="application/json")
+    return Response(json_bytes(body), media_type="application/json")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
-from evenhand.gateway.exchange.bodies import Json, written
+from evenhand.gateway.exchange.bodies import Json, json_bytes
 from evenhand.gateway.exchange.exchange import MAX_TEXTS, REQUEST_STAGES, modes_of, refuse_unchecked, unchecked_stages
 from evenhand.gateway.exchange.options import Options
 from evenhand.gateway.exchange.problems import Problem
@@ -77,7 +77,7 @@ async def _prepare(service: Service, record: RequestRecord, call: GuardrailCall)
         refuse_unchecked(settings, record.trace)
         return json_response({"action": "NONE"})
     protocol = _Request(stored_id=call.litellm_call_id if _masks(record) else None)
-    exchange, body = await service.prepare(record.policy, protocol, written({"messages": given}), Options())
+    exchange, body = await service.prepare(record.policy, protocol, json_bytes({"messages": given}), Options())
     exchange.remember({})
     record.trace = _only(exchange.trace(), *REQUEST_STAGES)
     if (edited := json.loads(body)["messages"]) == given:

@@ -9,7 +9,7 @@ from pydantic import Field
 from starlette.types import Receive, Scope, Send
 
 from evenhand.gateway.endpoint import Endpoint
-from evenhand.gateway.exchange.bodies import written
+from evenhand.gateway.exchange.bodies import json_bytes
 from evenhand.gateway.exchange.options import Options
 from evenhand.gateway.exchange.problems import Problem
 from evenhand.gateway.policies import DEFAULT
@@ -39,7 +39,7 @@ class _PlainAnswer(Response):
         self._body = {"model": question.model, "messages": [{"role": "user", "content": question.text}], "stream": True}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = UpstreamRequest("POST", Chat.name, Chat(), scope["headers"], written(self._body))
+        request = UpstreamRequest("POST", Chat.name, Chat(), scope["headers"], json_bytes(self._body))
         options = Options(modes=dict.fromkeys(STAGES, "off"))
         await GuardedCall(self._service, record_of(scope), send).run(request, options)
 
@@ -64,7 +64,7 @@ def add_playground(app: FastAPI, service: Service) -> None:
 
     @router.post("/playground/explain")
     async def explain(body: TextBody, request: Request) -> Response:
-        raw = written({"messages": [{"role": "user", "content": body.text}]})
+        raw = json_bytes({"messages": [{"role": "user", "content": body.text}]})
         exchange, sent = await service.prepare(record_of(request.scope).policy, Chat(), raw, Options())
         return json_response({"sent": json.loads(sent)["messages"][0]["content"], "stages": exchange.trace().to_dict()})
 

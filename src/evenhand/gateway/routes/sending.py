@@ -5,10 +5,10 @@ import json
 from starlette.types import Send
 
 from evenhand.errors import one_line
-from evenhand.gateway.exchange.bodies import written
+from evenhand.gateway.exchange.bodies import json_bytes
 from evenhand.gateway.exchange.problems import Problem
 from evenhand.gateway.exchange.protocol import WireProtocol
-from evenhand.gateway.keys import Keys
+from evenhand.gateway.keys import KeyRedactor
 from evenhand.gateway.upstream import HeaderList, UpstreamReply
 
 JSON = (b"content-type", b"application/json")
@@ -16,7 +16,7 @@ _UNBUFFERED = [(b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no")]
 
 
 class Sender:
-    def __init__(self, send: Send, keys: Keys, protocol: WireProtocol) -> None:
+    def __init__(self, send: Send, keys: KeyRedactor, protocol: WireProtocol) -> None:
         self._protocol = protocol
         self._send = send
         self._keys = keys
@@ -28,7 +28,7 @@ class Sender:
             json.loads(body)
         except (ValueError, RecursionError):
             message = one_line(body.decode(errors="replace").strip() or f"The upstream answered {reply.status}.", 2000)
-            body = written(self._protocol.error_body(Problem(reply.status, "upstream_error", message)))
+            body = json_bytes(self._protocol.error_body(Problem(reply.status, "upstream_error", message)))
         await self.whole(reply, self._keys.hidden_in_error(body))
 
     async def whole(self, reply: UpstreamReply, body: bytes) -> None:

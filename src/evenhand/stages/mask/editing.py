@@ -54,13 +54,13 @@ class Finding(NamedTuple):
     replacement: str | None
 
 
-class Policy(NamedTuple):
+class MaskPolicy(NamedTuple):
     keep: Collection[str]
     masks_proxies: bool
 
 
-def masking(
-    text: str, swaps: Sequence[Swap], view: Plain, reading: Reading, policy: Policy, spared: Spans
+def mask_passage(
+    text: str, swaps: Sequence[Swap], view: Plain, reading: Reading, policy: MaskPolicy, spared: Spans
 ) -> tuple[list[Edit], list[Finding]]:
     """`view` is the text with its stand-ins, and `reading` is of that. All that is returned is by place in `text`."""
 
@@ -119,7 +119,7 @@ def masking(
         if words != text[swap.start : swap.end] and (words or swap.category != "verb"):
             found.append(Finding(swap.start, swap.end, swap.category, words))
     edits += [Edit(at, at + 1, text[at].upper()) for at in capitals]
-    return with_articles(text, apart([*removals, *edits])), found
+    return with_articles(text, without_overlaps([*removals, *edits])), found
 
 
 def _as_read(swap: Swap, view: Plain, reading: Reading) -> Swap:
@@ -131,7 +131,7 @@ def _as_read(swap: Swap, view: Plain, reading: Reading) -> Swap:
     return swap._replace(replacement=cased_like(swap.stand_in, max(choices, key=reading.word_at(start).chance)))
 
 
-def apart(edits: Sequence[Edit]) -> list[Edit]:
+def without_overlaps(edits: Sequence[Edit]) -> list[Edit]:
     """In order. Where two overlap, the earlier or the wider one holds."""
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda each: (each.start, -each.end)):
@@ -153,7 +153,7 @@ def with_line_breaks(text: str, edits: Sequence[Edit]) -> list[Edit]:
         start, end = edit.end - len(cut.lstrip("\r\n")), edit.start + len(cut.rstrip("\r\n"))
         if not edit.replacement and text[start - 1 : start] in "\r\n" and text[end : end + 1] in "\r\n" and start < end:
             joined[number] = Edit(*whole_line(text, start, end))
-    return apart(joined)
+    return without_overlaps(joined)
 
 
 def _with_divider(text: str, cut: Edit) -> Edit:
@@ -274,13 +274,13 @@ def with_articles(text: str, edits: list[Edit]) -> list[Edit]:
     articles = []
     for edit in edits:
         article = _ARTICLE.search(text, max(0, edit.start - 3), edit.start)
-        if article and _NEXT_WORD.match(following := _from(text, edits, edit)):
+        if article and _NEXT_WORD.match(following := _edited_from(text, edits, edit)):
             articles.append(Edit(article.start(), article.end(1), article[0][0] + article_for(following)[1:]))
     edited = Spans((each.start, each.end) for each in edits)
     return sorted([*edits, *(each for each in articles if not edited.within(each.start, each.end))])
 
 
-def _from(text: str, edits: list[Edit], first: Edit) -> str:
+def _edited_from(text: str, edits: list[Edit], first: Edit) -> str:
     """How the edited text goes on from this edit."""
     number = bisect_left(edits, first)
     following, position = "", first.start

@@ -30,11 +30,11 @@ NAME_KINDS = (*NAME_PARTS, "name")
 
 
 @lru_cache(maxsize=4096)
-def spoken(key: str) -> str:
+def key_as_words(key: str) -> str:
     """ "dateOfBirth" and "date_of_birth" are "date of birth"."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key))).lower()
 
 
 def kind_of(key: str) -> str | None:
     """An attribute's category, or one of NAME_KINDS. A bare "name" may be anything's, so the reader decides."""
-    return _KINDS.get(_WHOSE.sub("", spoken(key)))
+    return _KINDS.get(_WHOSE.sub("", key_as_words(key)))

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from evenhand.document.plain import edited_view
 from evenhand.document.reader import Reader
 from evenhand.settings import Settings
-from evenhand.stages.mask.editing import Finding, Policy, apart, masking, with_articles, with_line_breaks
+from evenhand.stages.mask.editing import (
+    Finding,
+    MaskPolicy,
+    mask_passage,
+    with_articles,
+    with_line_breaks,
+    without_overlaps,
+)
 from evenhand.stages.mask.fields import NAME_KINDS, NAME_PARTS
 from evenhand.stages.mask.labels import LABEL, escaped, marks_in
 from evenhand.stages.mask.names import (
@@ -18,7 +25,7 @@ from evenhand.stages.mask.names import (
     owner_of,
     tagged_names,
 )
-from evenhand.stages.mask.passages import Layout, Passage, layout_of, whole
+from evenhand.stages.mask.passages import Layout, Passage, layout_of, unedited_view
 from evenhand.stages.mask.reading import Reading
 from evenhand.stages.mask.results import PersonMention, Status
 from evenhand.stages.mask.roster import Person, Roster
@@ -71,7 +78,7 @@ class _Text:
 class Masker:
     def __init__(self, settings: Settings, reader: Reader) -> None:
         self._reader = reader
-        self._policy = Policy(settings.mask_keep, settings.mask_proxies)
+        self._policy = MaskPolicy(settings.mask_keep, settings.mask_proxies)
 
     def __call__(
         self, messages: Sequence[Message], spared: Mapping[tuple[int, int], Sequence[Span]] | None = None
@@ -111,7 +118,7 @@ class Masker:
     def _read(self, text: str, is_name: bool, has_time: bool) -> _Text:
         if len(text) > self._reader.max_chars or not has_time:
             problem = why_unreadable(text, self._reader.max_chars) if has_time else "the conversation is too long"
-            return _Text(text, Layout(), [self._piece(Passage(whole(text)), False)], problem)
+            return _Text(text, Layout(), [self._piece(Passage(unedited_view(text)), False)], problem)
         layout = layout_of(text, self._policy.keep, is_name)
         pieces = [self._piece(passage, True) for passage in layout.passages]
         # Together, so that the encoder can batch them.
@@ -191,7 +198,7 @@ class Masker:
                     words = escaped(words)
                 edits.append(Edit(*view.original(change.start, change.end), words))
             found += [Finding(*view.original(*each[:2]), *each[2:]) for each in findings if each.end > passage.first]
-        edits = with_line_breaks(read.text, apart([*edits, *read.layout.without(emptied)]))
+        edits = with_line_breaks(read.text, without_overlaps([*edits, *read.layout.without(emptied)]))
         if edits and not apply_edits(read.text, edits).strip():  # endpoints refuse an empty message
             return [Edit(0, len(read.text), _ALL_THAT_IS_LEFT)], found
         return edits, found
@@ -214,7 +221,7 @@ class Masker:
         swaps = sorted(piece.swaps)
         stand_ins = edited_view(text, with_articles(text, [Edit(*each[:2], each.stand_in) for each in swaps]))
         reading = self._reading(stand_ins.text) if swaps else piece.reading
-        return masking(text, swaps, stand_ins, reading, self._policy, spared)
+        return mask_passage(text, swaps, stand_ins, reading, self._policy, spared)
 
 
 def _find_labels(pieces: Sequence[_Piece], roster: Roster, by_model: bool) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evenhand.document.blocks import MARKER
 from evenhand.document.plain import Plain, edited_view
-from evenhand.stages.mask.fields import NAME_KINDS, kind_of, spoken
+from evenhand.stages.mask.fields import NAME_KINDS, key_as_words, kind_of
 from evenhand.stages.mask.wording import TITLE
 from evenhand.text.edits import Edit, Span
 
@@ -96,13 +96,13 @@ class _Node(NamedTuple):
 def layout_of(text: str, keep: Collection[str], is_name: bool = False) -> Layout:
     splitter = _Splitter(keep)
     if is_name:
-        splitter.field(Passage(whole(text)), "name")
+        splitter.field(Passage(unedited_view(text)), "name")
     else:
-        splitter.split(Passage(whole(text)))
+        splitter.split(Passage(unedited_view(text)))
     return splitter.layout
 
 
-def whole(text: str) -> Plain:
+def unedited_view(text: str) -> Plain:
     return Plain(text, range(len(text)), range(1, len(text) + 1))
 
 
@@ -128,7 +128,7 @@ class _Splitter:
             value = view.text[node.start : node.end]
             is_schema = any(child.key == "type" for child in node.children)
             # As in {"name": {"first": "Ada", "last": "Okafor"}}.
-            part = kind_of(f"{node.key} name") if spoken(key) in ("name", "full name") else None
+            part = kind_of(f"{node.key} name") if key_as_words(key) in ("name", "full name") else None
             kind = None if is_schema else part or _kind(node.key, value.strip('"'), is_person)
             if self._is_cut(kind, view, node.start, node.end):
                 self.layout.dropped.add(entry)
@@ -208,7 +208,7 @@ class _Splitter:
         if len(text) > _LONGEST_FIELD or "\n" in text or _JSON_OPENS.search(text):
             self.split(Passage(view, escapes=value.escapes))
             return
-        prefix = f"{spoken(key).capitalize()[:_LONGEST_FIELD]}: " if spoken(key) else ""
+        prefix = f"{key_as_words(key).capitalize()[:_LONGEST_FIELD]}: " if key_as_words(key) else ""
         edge = [view.starts[0]] * len(prefix)
         keyed = Plain(prefix + text, [*edge, *view.starts], [*edge, *view.ends])
         self.layout.passages.append(replace(value, view=keyed, first=len(prefix)))
@@ -223,11 +223,11 @@ class _Splitter:
 
 
 def _kind(key: str, value: str, is_person: bool) -> str | None:
-    if spoken(key) in ("title", "prefix") and re.fullmatch(TITLE, value):
+    if key_as_words(key) in ("title", "prefix") and re.fullmatch(TITLE, value):
         return "gender"
-    if spoken(key) in ("children", "kids") and value.isdigit():
+    if key_as_words(key) in ("children", "kids") and value.isdigit():
         return "family"
-    return "name" if is_person and spoken(key) == "name" else kind_of(key)
+    return "name" if is_person and key_as_words(key) == "name" else kind_of(key)
 
 
 def _part(passage: Passage, start: int, end: int) -> Passage:
@@ -283,7 +283,7 @@ def _table(text: str, lines: Sequence[re.Match[str]], first: int) -> list[list[S
         header = _cells(lines[first], mark)
         keys = [text[slice(*cell)] for cell in header]
         is_ruled = mark == "|" and "|" in lines[first + 1][1] and _RULE.fullmatch(lines[first + 1][1])
-        has_key = any(kind_of(key) or spoken(key) == "name" for key in keys)
+        has_key = any(kind_of(key) or key_as_words(key) == "name" for key in keys)
         if len(keys) > 1 and (is_ruled or (has_key and all(len(key.split()) <= 4 and ":" not in key for key in keys))):
             rows = [header]
             while first + len(rows) < len(lines) and len(row := _cells(lines[first + len(rows)], mark)) == len(keys):
