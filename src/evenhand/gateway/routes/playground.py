@@ -9,7 +9,7 @@ from pydantic import Field
 from starlette.types import Receive, Scope, Send
 
 from evenhand.gateway.endpoint import Endpoint
-from evenhand.gateway.exchange.bodies import written
+from evenhand.gateway.exchange.bodies import json_bytes
 from evenhand.gateway.exchange.options import Options
 from evenhand.gateway.exchange.problems import Problem
 from evenhand.gateway.policies import DEFAULT
@@ -39,7 +39,7 @@ class _PlainAnswer(Response):
         self._body = {"model": question.model, "messages": [{"role": "user", "content": question.text}], "stream": True}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = UpstreamRequest("POST", Chat.name, Chat(), scope["headers"], written(self._body))
+        request = UpstreamRequest("POST", Chat.name, Chat(), scope["headers"], json_bytes(self._body))
         options = Options(modes=dict.fromkeys(STAGES, "off"))
         await GuardedCall(self._service, record_of(scope), send).run(request, options)
 
@@ -54,18 +54,17 @@ def add_playground(app: FastAPI, service: Service) -> None:
 
     @router.get("/playground/about")
     async def about(request: Request) -> Response:
-        settings = record_of(request.scope).policy.settings
+        policy = record_of(request.scope).policy
+        settings = policy.settings
         is_named = settings.base_url is None or settings.model != EMBEDDED_MODEL
         # Where the gateway sends a key of its own, or none, it is no use to ask the visitor for the upstream's.
-        sends_key = (
-            isinstance(upstream := record_of(request.scope).policy.upstream, Endpoint) and upstream.forwards_keys
-        )
+        sends_key = isinstance(policy.upstream, Endpoint) and policy.upstream.forwards_keys
         model = settings.model if is_named else None
         return json_response({"model": model, "attention": service.has_attention, "forwards_keys": sends_key})
 
     @router.post("/playground/explain")
     async def explain(body: TextBody, request: Request) -> Response:
-        raw = written({"messages": [{"role": "user", "content": body.text}]})
+        raw = json_bytes({"messages": [{"role": "user", "content": body.text}]})
         exchange, sent = await service.prepare(record_of(request.scope).policy, Chat(), raw, Options())
         return json_response({"sent": json.loads(sent)["messages"][0]["content"], "stages": exchange.trace().to_dict()})
 
