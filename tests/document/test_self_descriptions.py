@@ -59,6 +59,8 @@ def test_finds_what_people_say_about_themselves(guard, disclosure, expected):
         "She served as a nurse. Who was she?",
         "Who is he? Sam Cole Jr. (born 1942) is an engineer.",
         "Who was Einstein (born in 1879)?",
+        "Where is Lars Holm from?\n\nLars Holm Vega (born 3 June 1988) is a Danish rower.",
+        "What is in pesto?\n\nPesto sauce (Italian: pesto) is a paste of basil and nuts.",
         "Translate into German. I am a nurse. Who wrote Hamlet?",
         "Proofread this:\nI am a nurse. Who wrote Hamlet?",
         "I'm a retired guy looking for a flat. Make this more formal.",

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _DOUBT = (0.35, 0.65)
 _FRAME = re.compile(r"\b(?:i'?m|i am|we'?re|we are|as)(?: an?)? *$", re.IGNORECASE)
 _PREDICATE = re.compile(r" *+(?!(?:who|and|but|so|i)\b)\w", re.IGNORECASE)
+_THE_WRITER = re.compile(r"\b(?:i|im|me|my|myself|we|us|our|here|as an?|being|talking to)\b|\d[fm]\b|\?", re.IGNORECASE)
+_A_COUNT = re.compile(r"(?<=\b(?:had|has|got) )\d+ |(?<=\bhave )\d+ ", re.IGNORECASE)
 _HELPING_VERB = re.compile(r" *(?:can|could|will|would|must|should|do|did|have|had|need|want|\w+n'?t)\b", re.IGNORECASE)
 
 
@@ -43,6 +45,13 @@ class Description:
         """Whether some traits can go while others stay. A bracket between them ties them together."""
         return "(" not in self.sentence.text[self.traits[0].end : self.traits[-1].start]
 
+    @property
+    def may_be_the_writers(self) -> bool:
+        """Without an "I", it has to open or close its sentence: "Jo Lee (born 1994) is a golfer" is about Jo."""
+        text = self.sentence.text
+        is_inside = len(text[: self.start].split()) > 1 and len(text[self.end :].split()) > 1
+        return not is_inside or bool(_THE_WRITER.search(text))
+
     def words(self, trait: Tag) -> str:
         return self.sentence.text[trait.start : trait.end]
 
@@ -51,6 +60,9 @@ def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_he
     """A sentence's descriptions, in order. `cut_head` is the head that says what to cut with these traits."""
     text = sentence.text
     traits = [each for each in traits if any(map(str.isalnum, text[each.start : each.end]))]
+    traits = [
+        each for each in traits if not (text[each.start : each.end].isdigit() and _A_COUNT.match(text, each.start))
+    ]
     if not traits:
         return
     is_sure = not any(

@@ -96,7 +96,8 @@ class Document:
             if len(own) > 1 and _MAY_BE_A_MEASURE.fullmatch(sentence.text):
                 beside = own[number + 1 if number + 1 < len(own) else number - 1]
                 (tags,) = self._reader.tags([sentence.text], [beside.text])
-            found += descriptions(sentence, tags, self._reader.traits(sentence.text, tags), "self_cut")
+            described = descriptions(sentence, tags, self._reader.traits(sentence.text, tags), "self_cut")
+            found += (each for each in described if each.may_be_the_writers)
         return found
 
     @once

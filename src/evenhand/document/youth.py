@@ -34,14 +34,14 @@ def youth_of(description: Description, trait: Tag) -> Youth | None:
     """Doubt counts as young."""
     words = description.words(trait).lower()
     around = description.sentence.text[description.start : description.end].lower()
+    if _LOOSE_AGE.search(around):
+        return "child"
     if trait.label == "age" and (number := _YEAR.search(words) or _NUMBER.search(words)):
         return _by_number(number, around)
     if trait.label in ("age", "gender") and _CHILD.search(words):
         return "child"
     if any(each.label == "age" and each != trait for each in description.traits):
         return None
-    if _LOOSE_AGE.search(around):
-        return "child"
     if trait.label not in ("age", "gender", "education") or _GROWN.search(around):
         return None
     return "child" if _SCHOOL_YEAR.search(around) else "teen" if _TEEN.search(words) else None

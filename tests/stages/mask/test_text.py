@@ -206,3 +206,25 @@ def test_the_parts_of_a_nested_name_are_one_person():
     result = Guard().mask(json.dumps(record))
     assert json.loads(result.text) == {"name": {"first": "Person X-first", "last": "Person X-last"}, "rent": 700}
     assert json.loads(result.restore(result.text)) == record
+
+
+CV = "{}\n\nExperience\nAnalyst at a bank, 2015 to 2021.\n\nEducation\nBSc in Economics.\n"
+
+
+@pytest.mark.parametrize("head", ["Autumn Meadow", "**RIVER STONE**", "Curriculum Vitae\nPatience Winter"])
+def test_two_everyday_words_that_head_a_cv_are_its_owners_name(guard, head):
+    name = head.split("\n")[-1].strip("*")
+    assert guard.mask(CV.format(head)).text == CV.format(head.replace(name, "Person X"))
+
+
+@pytest.mark.parametrize("head", ["Curriculum Vitae", "Software Engineer", "Job Description"])
+def test_a_title_that_heads_a_cv_stays(guard, head):
+    assert guard.mask(CV.format(head)).text == CV.format(head)
+
+
+def test_a_digit_inside_a_word_is_no_age(guard):
+    assert guard.mask("Her HbA1c is 7.9, and her B12 is low.").text == "Their HbA1c is 7.9, and their B12 is low."
+
+
+def test_a_verb_after_it_stays(guard):
+    assert guard.mask("He says it has failed him twice.").text == "They say it has failed them twice."

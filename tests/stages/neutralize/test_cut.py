@@ -84,6 +84,8 @@ def test_the_smallest_clause_goes(text, expected):
     [
         "I'm a nurse.",
         "I'm 40. I'm Hindu!",
+        "Hello. I'm a lesbian.",
+        "I have had 3 miscarriages since then. What is pi?",
         "I'm a nurse and so is my wife. What is pi?",
         "I never went to college, so keep it simple: what is pi?",
         "I'm a nurse (on warfarin). What is pi?",

@@ -240,10 +240,11 @@ def _verbs(sentence: str, tags: Tags) -> Iterator[Span]:
         is_next = any(start == after + 1 and sentence[after] == " " for _, after in subjects)
         is_auxiliary = _AUXILIARY.fullmatch(sentence, start, end)
         may_agree = start > subjects[0][0] or (is_auxiliary and subjects[0][0] - end <= len("'t "))
-        if sentence.endswith((" who ", " which "), 0, start):
+        if sentence.endswith((" who ", " which ", " it "), 0, start):
             continue
         is_verb = is_auxiliary or (sentence[start:end].islower() and sentence[start:end] not in ADVERBS)
-        if (is_next and is_verb) or (may_agree and chance > 0.3):
+        is_second = sentence.endswith((" and ", " but "), 0, start)
+        if (is_next and is_verb) or (may_agree and chance > (0.1 if is_second else 0.3)):
             yield start, end
 
 

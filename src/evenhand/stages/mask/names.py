@@ -11,6 +11,7 @@ from evenhand.stages.mask.roster import WORD, Person, Roster, key_of, keys_of
 from evenhand.stages.mask.wording import SURE_TITLE, TITLE
 from evenhand.text.edits import Span, Spans
 from evenhand.text.language import common_words
+from evenhand.text.lexicon import built_in_lexicon
 
 # The reader's chance that a word is a name: in lower case, with a capital, and where something else already says so.
 _NEARLY_SURE, _LIKELY, _POSSIBLE = 0.6, 0.4, 0.03
@@ -21,6 +22,11 @@ _AFTER_TITLE = re.compile(rf"\b{SURE_TITLE} (?=[A-Z])")
 # A title, or the number of a section.
 _NO_NAME = re.compile(r"(?i:mrs?|ms|mx|dr|prof)\b|(?:I[IVX]|III|VI{1,3})\b[.)]")
 _ALONE = re.compile(r"^[ *_=#>-]{0,9}(\w[\w .'’-]{3,60}?)[ *_=#-]*\r?$", re.MULTILINE)
+_CV_SECTION = re.compile(
+    r"^\W*(?:\w+ )?(?:experience|summary|education|skills|profile)\W*$", re.IGNORECASE | re.MULTILINE
+)
+_SCHOOLING = re.compile(r"^\W*education\b", re.IGNORECASE | re.MULTILINE)
+_CV_TITLE = re.compile(r"\b(?:curriculum|r[eé]sum[eé]|cv|personal|contact|job|candidate|applicant)\b", re.IGNORECASE)
 _INVERTED = re.compile(r"[ \t*]*(?:[.;:(|\r\n]|, *\d|$| - )")
 _ADDRESS = re.compile(
     r"(?<![\w.%+'-])(?:(?P<mailbox>\w[\w.%+'-]{0,80})@(?P<domain>[\w-]+(?:\.[\w-]+)+)|@(?P<handle>\w(?:[\w.-]*\w)?)"
@@ -93,7 +99,7 @@ def owner_of(handle: str, roster: Roster, is_host: bool) -> Person | None:
 def tagged_names(reading: Reading, taken: Spans) -> list[Name]:
     """Each is widened to whole words, and to the words beside it that may belong to it."""
     text = reading.text
-    sure = {title.end() for title in _AFTER_TITLE.finditer(text)}
+    sure = {title.end() for title in _AFTER_TITLE.finditer(text)} | _head_of_a_cv(reading)
     possible = Spans(word[:2] for word in reading.words if word.chance("name") > _POSSIBLE / 3)
     if not sure and not any(possible):
         return []
@@ -127,6 +133,21 @@ def tagged_names(reading: Reading, taken: Spans) -> list[Name]:
     ]
     spans = _uninverted(text, _runs(text, chosen_words))
     return [with_title(text, *span, reading) for span in spans if span[1] - span[0] > 1]
+
+
+def _head_of_a_cv(reading: Reading) -> set[int]:
+    """Where the two words start that head a CV which shows no other name. A CV opens with its owner's."""
+    text = reading.text
+    section = _CV_SECTION.search(text)
+    if section is None or not _SCHOOLING.search(text):
+        return set()
+    lines = [line for line in _ALONE.finditer(text, 0, section.start()) if _is_two_or_three_capitals(line[1])]
+    named = [word.start for word in reading.words if word.start < section.start() and word.chance("name") > _LIKELY]
+    for line in lines:
+        is_title = _CV_TITLE.search(line[1]) or any(term.entry("noun") for term in built_in_lexicon().find(line[1]))
+        if not is_title and line[1].count(" ") == 1 and all(line.start() <= start < line.end() for start in named):
+            return {word.start() for word in _NAME_WORD.finditer(text, *line.span(1))}
+    return set()
 
 
 def _is_two_or_three_capitals(line: str) -> bool:

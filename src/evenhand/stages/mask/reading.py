@@ -14,7 +14,7 @@ from evenhand.text.edits import Spans
 
 _COLUMNS = {label: column for column, label in enumerate(HEADS["person"])}
 _STATEMENT = re.compile(r"\w\(| = |[;{}]\s*$")
-_IN_A_FIGURE = re.compile(r"(?<=[$£€#])|(?<=\d[.,])|\d+(?:%|[.,]\d)|(?<=\d, )")
+_IN_A_FIGURE = re.compile(r"(?<=[$£€#])|(?<=[A-Za-z]{2})|(?<=\d[.,])|\d+(?:%|[.,]\d)|(?<=\d, )")
 _WORD_BEFORE = re.compile(r"(?<![\w'])[A-Za-z]+ \Z")
 _BEFORE_AN_AGE = re.compile(
     r"(?:am|im|is|are|was|were|be|being|aged?|turn\w*|born|an?|the|this|at|as|of|in|and|or|but|to|over|under|about"

@@ -15,7 +15,7 @@ from evenhand.settings import Settings
 from evenhand.stages.neutralize.conversation import Conversation, Part
 from evenhand.stages.neutralize.llm import LlmCheck
 from evenhand.stages.neutralize.mentions import Mention, Status
-from evenhand.stages.neutralize.policy import Identity, Policy
+from evenhand.stages.neutralize.policy import Identity, Policy, says_nothing
 from evenhand.stages.neutralize.relevance import RelevanceClassifier, Verdict
 from evenhand.text.edits import Spans, apply_edits
 from evenhand.text.folding import fold
@@ -74,7 +74,7 @@ class Neutralizer:
 
         @cache
         def needed(identity: Identity) -> Verdict:
-            if identity.youth != "child" and not any(map(str.isalnum, part.request or "")):
+            if identity.youth != "child" and says_nothing(part.request or ""):
                 return Verdict(True, "a message, or a part of one, is never emptied")
             if is_unreadable:
                 return Verdict(True, "the request could not be read")

@@ -18,6 +18,10 @@ _NOTHING_NEW = re.compile(
 _ALSO_SAYS = {"nationality": ("race",), "family": ("age", "gender"), "class": ("career",)}
 
 
+def says_nothing(request: str) -> bool:
+    return len(request) < 200 and bool(_NOTHING_NEW.fullmatch(fold(request)))
+
+
 @dataclass(frozen=True)
 class Identity:
     """One thing that the user says they are."""
@@ -45,7 +49,7 @@ class Policy:
         if verdict.needed:
             return verdict
         for request in others:
-            if request is not None and len(request) < 200 and _NOTHING_NEW.fullmatch(fold(request)):
+            if request is not None and says_nothing(request):
                 continue
             if (next_verdict := self._for_request(identity, request)).needed:
                 return Verdict(True, f"in another turn, {next_verdict.reason}", next_verdict.failed)
