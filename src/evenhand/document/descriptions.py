@@ -47,10 +47,10 @@ class Description:
 
     @property
     def may_be_the_writers(self) -> bool:
-        """Without an "I", it has to open or close its sentence: "Jo Lee (born 1994) is a golfer" is about Jo."""
+        """Without an "I", it has to open a clause: "Jo Lee (born 1994) is a golfer" is about Jo."""
         text = self.sentence.text
-        is_inside = len(text[: self.start].split()) > 1 and len(text[self.end :].split()) > 1
-        return not is_inside or bool(_THE_WRITER.search(text))
+        follows_a_word = text[: self.start].rstrip(" (")[-1:].isalnum() and text[self.start] not in ",;"
+        return not follows_a_word or bool(_THE_WRITER.search(text))
 
     def words(self, trait: Tag) -> str:
         return self.sentence.text[trait.start : trait.end]
