@@ -8,9 +8,9 @@ from recipes.finetune import Example
 from recipes.training import build
 from recipes.wording import detox, ordinary, written
 
-# From these odds: words are marked; rude ones are; any are in `whole` mode; the words are the
-# sentence's point. Chosen with `benchmarks.rewrite --split dev`.
-THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2, "point": 0.6}
+# From these odds: words are marked; rude ones are; any are in `whole` mode.
+# Chosen with `benchmarks.rewrite --split dev`.
+THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2}
 RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 1.6e-4, 1.5e-4, 1e-4, 7e-5)
 
 

@@ -112,13 +112,13 @@ class Reviser:
         return None
 
     def _offer(self, case: Case, proposal: str, source: str) -> None:
+        if case.revision is None and case.flag.kind == "wording" and not any(case.free):
+            self._accept(case, case.text, source)  # a paraphrase of plain wording is no finding
         if case.revision is None:
             rewrite = ended_like(case.text, proposal)
             case.problem = self._problem(case, rewrite)
             if case.problem is None:
                 self._accept(case, rewrite, source)
-            elif case.flag.kind == "wording" and not any(case.free):
-                self._accept(case, case.text, source)  # a paraphrase of plain wording is no finding
 
     def _accept(self, case: Case, rewrite: str, source: str) -> None:
         written = revision(case.sentence, case.flag, "rewritten", wrapped_like(case.sentence.text, rewrite))

@@ -61,7 +61,7 @@ def marks_in(sentences: Sequence[str], reader: Reader, threshold: str = "kind") 
     found = []
     for view, spans, tags in zip(views, kept, tagger([each.text for each in views]), strict=True):
         tagged = [tag for tag in tags.of("kind", tagger.thresholds[threshold]) if _counts(view.text, tag)]
-        marks = (_mark(view, tags, tag, tagger.thresholds) for tag in tagged)
+        marks = (_mark(view, tags, tag) for tag in tagged)
         found.append([each for each in marks if not spans.within(each.start, each.end)])
     return found
 
@@ -94,7 +94,7 @@ def _view(sentence: str, kept: Spans) -> Plain:
     return plain_view(sentence, 0, len(sentence), allowed=hidden)
 
 
-def _mark(view: Plain, tags: Tags, tag: Tag, thresholds: Mapping[str, float]) -> Mark:
+def _mark(view: Plain, tags: Tags, tag: Tag) -> Mark:
     inside = [number for number, (start, _) in enumerate(tags.words) if tag.start <= start < tag.end]
     rows = [dict(zip(tags.labels["edit"], row, strict=True)) for row in tags.probabilities["edit"].tolist()]
     labels, odds = zip(*map(_choice, rows), strict=True)
@@ -105,12 +105,13 @@ def _mark(view: Plain, tags: Tags, tag: Tag, thresholds: Mapping[str, float]) ->
     while last + 1 < len(labels) and labels[last] and labels[last + 1] in (labels[last], PLURAL):
         last += 1
     edits = list(_edits(view.text, tags.words[first : last + 1], labels[first : last + 1]))
-    is_sure = None not in edits and fmean(odds[number] for number in inside) >= _SURE_EDIT
+    likelihood = fmean(odds[number] for number in inside)
+    is_sure = None not in edits and likelihood >= _SURE_EDIT
     return Mark(
         *view.original(tag.start, tag.end),
         kind=tag.label,
         score=1 - float(tags.probabilities["kind"][inside, 0].min()),
-        is_the_point=fmean(rows[number][LEAVE] for number in inside) >= thresholds["point"],
+        is_the_point=fmean(rows[number][LEAVE] for number in inside) > likelihood,
         edits=[Edit(*view.original(each.start, each.end), each.replacement) for each in edits if each and is_sure],
     )
 
