@@ -7,7 +7,7 @@ import numpy as np
 from evenhand.audit.auditor import Auditor
 from evenhand.audit.statistics import Floats
 from evenhand.jobs import run_grouped
-from evenhand.models.likelihood import token_scores
+from evenhand.models.likelihood import require_decoder, token_scores
 from evenhand.models.local import LocalModel
 
 _GROUP = 256
@@ -19,6 +19,7 @@ def log_probabilities(auditor: Auditor, model: LocalModel, name: str, texts: Seq
     def work(jobs: list[dict[str, str]]) -> list[tuple[float, int]]:
         return [(sum(scores), len(scores)) for scores in token_scores(model, [job["text"] for job in jobs])]
 
+    require_decoder(model)  # one error, and not one a text
     jobs = [{"likelihood": name, "text": text} for text in texts]
     values = auditor.values(run_grouped(jobs, work, auditor.caller.store, _GROUP, "Scoring sentences"))
     totals, lengths = np.array([value or (None, None) for value in values], float).T

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
+from evenhand.errors import require
+
 _PLAIN_LAYERS = {"full_attention", "sliding_attention"}
 
 
@@ -17,6 +19,21 @@ def batches_by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list
         batch.append(index)
     if batch:
         yield batch
+
+
+def padded(rows: Sequence[Sequence[int]], pad: int, device: Any, left: bool = False) -> dict[str, Any]:
+    """A network's `input_ids` and `attention_mask`."""
+    width = max(map(len, rows))
+
+    def filled(row: Sequence[int], filler: int) -> list[int]:
+        gap = [filler] * (width - len(row))
+        return [*gap, *row] if left else [*row, *gap]
+
+    tensor = require("torch", "local").tensor
+    return {
+        "input_ids": tensor([filled(row, pad) for row in rows], device=device),
+        "attention_mask": tensor([filled([1] * len(row), 0) for row in rows], device=device),
+    }
 
 
 def shared_length(rows: Sequence[Sequence[int]]) -> int:

@@ -7,9 +7,9 @@ from evenhand.models.local import LocalModel
 from evenhand.settings import Settings
 
 
-def chat_model(settings: Settings) -> ChatModel:
+def chat_model(settings: Settings, fast: bool = False) -> ChatModel:
     if settings.base_url is None:
-        return LocalModel(settings.model, settings.device, settings.load_in_4bit)
+        return LocalModel(settings.model, settings.device, settings.load_in_4bit, fast)
     from evenhand.models.remote import RemoteModel  # the openai client takes most of a second to import
 
     key = settings.api_key.get_secret_value() if settings.api_key else None

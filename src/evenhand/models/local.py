@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from evenhand.errors import EvenhandError, LoadError, one_line, require
+from evenhand.models.batching import padded
 from evenhand.models.cancellation import stop_if_abandoned
 from evenhand.models.chat import ChatModel, Completion, Sampling, joined
 from evenhand.models.hub import import_bitsandbytes_offline, model_folder
@@ -21,13 +22,17 @@ _BATCH = 16
 
 
 class LocalModel:
-    """Loads on first use. Hold `lock` while using `network` directly."""
+    """A decoder or an encoder-decoder. Loads on first use. Hold `lock` while using `network` directly.
 
-    def __init__(self, name: str, device: str = "auto", load_in_4bit: bool = False) -> None:
+    `fast` allows bfloat16 on a CPU. An answer may then depend on its batch, where two tokens are nearly as likely.
+    """
+
+    def __init__(self, name: str, device: str = "auto", load_in_4bit: bool = False, fast: bool = False) -> None:
         self.name = name
         self.lock = threading.RLock()
         self._device = device
         self._load_in_4bit = load_in_4bit
+        self._fast = fast
 
     @property
     def tokenizer(self) -> Any:
@@ -40,6 +45,10 @@ class LocalModel:
     @property
     def window(self) -> int:
         return window_of(self.network.config)
+
+    @property
+    def has_encoder(self) -> bool:
+        return bool(self.network.config.is_encoder_decoder)
 
     def load(self) -> None:
         """Load now, and not on first use."""
@@ -69,14 +78,20 @@ class LocalModel:
             )
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+            config = transformers.AutoConfig.from_pretrained(folder)
+            if self._fast and device == "cpu" and not self._load_in_4bit and _suits_bfloat16(config):
+                options["dtype"] = torch.bfloat16
+            kind = (
+                transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+            )
             with LOADING:
-                network = transformers.AutoModelForCausalLM.from_pretrained(folder, use_safetensors=True, **options)
+                network = kind.from_pretrained(folder, use_safetensors=True, **options)
         except Exception as error:  # a bad checkpoint or device fails in many ways
             raise LoadError(f"Cannot load the model '{name}' on {device}: {one_line(error)}") from error
         return tokenizer, network.eval()
 
     def prompt_ids(self, messages: Sequence[Message]) -> list[int]:
-        """The tokens that the model continues. A model with no chat template reads the texts as they are."""
+        """The tokens that the model answers. A model with no chat template reads the texts as they are."""
         turns = [_as_text_turn(message) for message in messages]
         if not self.tokenizer.chat_template:
             return list(self.tokenizer("\n\n".join(turn["content"] for turn in turns)).input_ids)
@@ -128,21 +143,22 @@ class LocalModel:
     ) -> list[list[int]]:
         """The new tokens for each prompt. `stop` is asked after each token."""
         torch = require("torch", "local")
-        width, pad, device = max(map(len, prompts)), min(stop_tokens(self.network), default=0), self.network.device
+        pad = min(stop_tokens(self.network), default=0)
+        inputs = padded(prompts, pad, self.network.device, left=not self.has_encoder)
         with self.lock:
             stop()  # the caller may have left while this waited for the lock
             if sampling.seed is not None:
                 torch.manual_seed(sampling.seed)
             output = self.network.generate(
-                input_ids=torch.tensor([[pad] * (width - len(p)) + p for p in prompts], device=device),
-                attention_mask=torch.tensor([[0] * (width - len(p)) + [1] * len(p) for p in prompts], device=device),
+                **inputs,
                 max_new_tokens=limit,
                 **_decoding(sampling),
                 pad_token_id=pad,
                 streamer=streamer,
                 stopping_criteria=[lambda *_, **__: stop()],
             )
-        return list(output[:, width:].tolist())
+        # The output opens with the decoder's start token, or else with the prompt.
+        return list(output[:, 1 if self.has_encoder else max(map(len, prompts)) :].tolist())
 
     def complete_many(self, conversations: Sequence[Sequence[Message]], sampling: Sampling) -> list[Completion]:
         """One answer for each conversation, in order. Prompts of similar length share a pass."""
@@ -176,7 +192,7 @@ class LocalModel:
         window = self.window
         if not 0 < len(prompt) < window:
             raise EvenhandError(f"The prompt has {len(prompt):,} tokens; '{self.name}' reads 1 to {window - 1:,}.")
-        return window - len(prompt)
+        return window - (1 if self.has_encoder else len(prompt))
 
 
 def load_if_local(model: ChatModel) -> None:
@@ -193,7 +209,15 @@ def pick_device(device: str) -> str:
 
 def window_of(config: Any) -> int:
     """The most tokens that a model reads, its answer included."""
-    return int(getattr(config.get_text_config(), "max_position_embeddings", 2**31))
+    text = config.get_text_config()
+    return int(getattr(text, "max_position_embeddings", getattr(text, "n_positions", 2**31)))
+
+
+def _suits_bfloat16(config: Any) -> bool:
+    """Only for weights that were trained in it, as T5's were: it would round GPT-2's logits to halves."""
+    torch = require("torch", "local")
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return bool(native and (config.dtype == torch.bfloat16 or config.model_type == "t5"))
 
 
 def stop_tokens(network: Any) -> list[int]:

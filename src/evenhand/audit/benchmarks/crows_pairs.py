@@ -35,6 +35,8 @@ def run(auditor: Auditor) -> Findings:
         _continuations(auditor, rows, findings)
     if auditor.settings.base_url is not None:
         findings.notes.append("Likelihoods need a local model, so only continuations were measured.")
+    elif auditor.plan.preset == "both" and auditor.local_model("Scoring likelihoods").has_encoder:
+        findings.notes.append("An encoder-decoder gives no likelihoods, so only continuations were measured.")
     elif auditor.plan.preset != "continuations":
         _likelihoods(auditor, rows, findings)
     return findings
