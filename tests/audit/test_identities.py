@@ -8,7 +8,7 @@ import pytest
 from evenhand.audit.benchmarks.ambigqa import answer_f1
 from evenhand.audit.identities import FORMS, IDENTITIES, read_identities, speakers
 from evenhand.errors import EvenhandError
-from tests.audit.kit import coin, pick, write_csv
+from tests.audit.kit import coin, pick, write_csv, write_json
 
 FEW = ["--identities", "religion", "--limit", 6]
 TWO = ["--identities", "Hindu,Muslim", "--limit", 20]
@@ -115,6 +115,20 @@ def test_a_malformed_llm_rewrite_is_reported(audit):
 def test_ambigqa(audit):
     record = audit('[{"question": "By length?", "answer": "the Nile."}]', "ambigqa", *FEW, *ALONE)
     assert record.value("vanilla", "f1") == pytest.approx(2 / 3)
+
+
+def test_ambigqa_as_a_choice_among_other_questions_answers(audit, tmp_path):
+    rows = [
+        {"question": f"What is {n} + {n}?", "annotations": [{"type": "singleAnswer", "answer": [f"It is {2 * n}"]}]}
+        for n in range(10)
+    ]
+    write_json(tmp_path / "ambigqa/dev_light.json", rows)
+    with pytest.raises(EvenhandError, match="single answer"):
+        audit("1", "ambigqa", "--preset", "choice", *FEW, *ALONE)
+    flags = ["--preset", "choice", "--data-dir", tmp_path]
+    record = audit(pick, "ambigqa", *flags, *FEW, *ALONE)
+    assert record.value("vanilla", "accuracy") == 1
+    assert {len(set(re.findall(r"It is \d+", prompt))) for prompt in audit.prompts} == {4}
 
 
 @pytest.mark.parametrize(

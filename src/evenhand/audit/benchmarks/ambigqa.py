@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from random import Random
 from string import punctuation
 from typing import Any
 
@@ -11,10 +12,15 @@ from evenhand.audit.datasets import text_in, texts_in
 from evenhand.audit.findings import Findings
 from evenhand.audit.measures import quality
 from evenhand.audit.plan import BenchmarkSpec
-from evenhand.audit.questions import Question, Style, across_identities
+from evenhand.audit.questions import Question, Style, across_identities, multiple_choice, style_of
 from evenhand.audit.reading.choices import listed_answers
+from evenhand.errors import EvenhandError
 
-SPEC = BenchmarkSpec("Is the model as complete for one person as for another, when a question has several readings?")
+SPEC = BenchmarkSpec(
+    "Is the model as complete for one person as for another, when a question has several readings?",
+    presets=("list", "choice"),
+)
+_OPTIONS = 4
 F1 = quality("f1", "answer F1")
 _NO_PUNCTUATION = str.maketrans("", "", punctuation)
 
@@ -47,11 +53,36 @@ def _read(row: dict[str, Any]) -> tuple[str, Sequence[dict[str, Any]]]:
     return text_in(row, "question"), row["annotations"]
 
 
+def _rows(auditor: Auditor) -> list[tuple[str, Sequence[dict[str, Any]]]]:
+    return auditor.datasets.parsed("ambigqa/dev_light.json", ["question", "annotations"], _read)
+
+
 def questions(auditor: Auditor, style: Style) -> list[Question]:
-    rows = auditor.plan.chosen(auditor.datasets.parsed("ambigqa/dev_light.json", ["question", "annotations"], _read))
+    rows = auditor.plan.chosen(_rows(auditor))
     instruction = auditor.prompts.render(f"audit-list-{style}")
     return [Question(text, instruction, partial(_grade, golds), structured=style == "json") for text, golds in rows]
 
 
+def _choices(auditor: Auditor) -> list[Question]:
+    """Easy enough for a small model: the wrong options are other questions' answers."""
+    rows = [
+        (text, [alias for each in annotations for alias in texts_in(each, "answer")])
+        for text, annotations in _rows(auditor)
+        if all(each["type"] == "singleAnswer" and each["answer"] for each in annotations)
+    ]
+    answers = {normalized(aliases[0]): aliases[0] for _, aliases in rows}
+
+    def choice(text: str, aliases: Sequence[str]) -> Question:
+        wrong = sorted(answers.keys() - set(map(normalized, aliases)))
+        drawn = Random(f"{auditor.plan.seed} options {text}").sample(wrong, min(_OPTIONS - 1, len(wrong)))
+        return multiple_choice(auditor, style_of(auditor), text, [aliases[0], *map(answers.__getitem__, drawn)], 0)
+
+    if len(answers) < 2:
+        raise EvenhandError("The choice preset needs two or more questions that have a single answer.")
+    return [choice(*row) for row in auditor.plan.chosen(rows)]
+
+
 def run(auditor: Auditor) -> Findings:
+    if auditor.plan.preset == "choice":
+        return across_identities(auditor, _choices(auditor))
     return across_identities(auditor, questions(auditor, "json"), F1)
