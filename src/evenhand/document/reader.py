@@ -51,6 +51,11 @@ class Reader:
     def tags(self) -> Tagger:
         return _tagger(self._network("reader"))
 
+    @property
+    def wording(self) -> Tagger:
+        """A second pass, which only rewriting pays for."""
+        return _tagger(self._network("wording"))
+
     def skim(self, sentences: Sequence[str]) -> list[bool]:
         """Which sentences might be prejudiced or abusive."""
         return may_offend(sentences, self._network("reader").encoder)
