@@ -29,7 +29,7 @@ def model():
 
 def test_answers_the_same_alone_and_in_a_batch(model):
     alone = [model.complete(messages, Sampling(12)) for messages in PROMPTS]
-    assert "blue" in alone[0].text.lower() and alone[0].finish_reason == "stop"
+    assert alone[0].text in QUESTIONS[0][1] and alone[0].finish_reason == "stop"
     assert model.complete_many(PROMPTS, Sampling(12)) == alone
 
 
