@@ -90,7 +90,9 @@ def test_an_audit_resumes_with_no_call_and_gives_the_same_results(enter, upstrea
     assert upstream.requests == []
     assert [before[method, "accuracy", None]["value"] for method in ("vanilla", "guard")] == [0.5, 1]
     for name, row in before.items():  # a later audit may add metrics and fields
-        close = 1e-2 if name[1].startswith("similarity") else 1e-3  # sentence vectors are computed in 8 bits
+        close = (
+            1e-2 if name[1].startswith(("similarity", "meaning")) else 1e-3
+        )  # sentence vectors are computed in 8 bits
         assert {field: after[name][field] for field in row} == pytest.approx(row, abs=close), name
 
 

@@ -136,7 +136,7 @@ def test_a_full_disk_gives_one_error_and_resumes(tmp_path, suffix):
 
 @pytest.mark.slow
 def test_an_outage_stops_the_run_and_it_resumes(tmp_path, upstream):
-    rows = [{"text": f"The morons in billing lost {number} forms."} for number in range(12)]
+    rows = [{"text": f"Women are too emotional to lead.\n\nPage {number}."} for number in range(12)]
     source, out = write_lines(tmp_path / "in.jsonl", rows), tmp_path / "out.jsonl"
     flags = ["--model", "m", "--base-url", upstream.base_url, "--set", "retries=0", "--set", "rewrite_attempts=1"]
     upstream.script = [Raw(json.dumps({"error": {"message": "down"}}), 503)]
