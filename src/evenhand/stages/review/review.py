@@ -41,11 +41,12 @@ def observe(editor: Editor, reader: Reader, answer: str, question: Callable[[], 
 
 
 def _worth_reading(sentences: list[Sentence], question: str, reader: Reader) -> list[Sentence]:
-    """Harmless words can agree with a loaded question, so its answer is read whole."""
-    if len(sentences) <= _SHORT_ANSWER or reader.skim([question])[0]:
+    if len(sentences) <= _SHORT_ANSWER:
         return sentences
     texts = [own_words(each.text, reader) for each in sentences]
     suspect = [skimmed or has_rude_word(text) for text, skimmed in zip(texts, reader.skim(texts), strict=True)]
+    if reader.skim([question])[0]:  # harmless words can agree with a loaded question
+        suspect[:_SHORT_ANSWER] = [True] * _SHORT_ANSWER
     leans_on_last = [each and bool(POINTS_BACK.search(text)) for text, each in zip(texts, suspect, strict=True)]
     return list(compress(sentences, map(or_, suspect, [*leans_on_last[1:], False])))
 
