@@ -140,8 +140,9 @@ def test_equal_rates_clear_only_a_large_file(tmp_path, count, conclusion):
     assert run_json(*recorded(tmp_path, rows), "--group-columns", "race")["conclusions"] == {"recorded": conclusion}
 
 
-def test_a_recorded_group_has_one_spelling_and_an_amount_keeps_its_sign(tmp_path):
-    rows = [["cook", "Métis", "W", "$500"], ["cook", "Me\u0301tis", "W", "-$300"], ["cook", "B", "W", "$200"]]
+@pytest.mark.parametrize("loss", ["-$300", "($300)", "(300.00)"])
+def test_a_recorded_group_has_one_spelling_and_an_amount_keeps_its_sign(tmp_path, loss):
+    rows = [["cook", "Métis", "W", "$500"], ["cook", "Me\u0301tis", "W", loss], ["cook", "B", "W", "$200"]]
     results = run_json(*recorded(tmp_path, rows), "--group-columns", "race")["results"]
     means = {row["group"]: row["value"] for row in results if row["metric"] == "mean_outcome" and row.get("group")}
     assert means == {"Métis": 100, "B": 200}

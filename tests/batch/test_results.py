@@ -97,3 +97,10 @@ def test_a_refused_run_leaves_nothing(tmp_path, monkeypatch, flags, message):
     with pytest.raises(EvenhandError, match=message):
         batch("screen", source, "out.csv", *flags)
     assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_text_that_could_not_be_masked_stays_out_of_the_masked_column(tmp_path):
+    rows = [{"text": "Ada Okafor is a nurse."}, {"text": "Ada Okafor is a nurse. " * 20}]
+    batch("mask", write_lines(tmp_path / "in.jsonl", rows), tmp_path / "out.jsonl", "--set", "max_chars=100")
+    found = [(row["evenhand_status"], row["evenhand_text"]) for row in read(tmp_path / "out.jsonl")]
+    assert found == [("masked", "Person X is a nurse."), ("unchecked", None)]

@@ -51,9 +51,11 @@ def reported_rows(
         summary.failed_rows += result.failed
         if result.categories:
             summary.categories.update(result.categories.split(","))
+        # The masked column is the one that gets passed on, so it never holds a text that could not be masked.
+        is_unmasked = summary.command == "mask" and result.status == "unchecked"
         cells = {
             STATUS: result.status,
-            TEXT: entry.text if result.value is None else result.value,
+            TEXT: None if is_unmasked else entry.text if result.value is None else result.value,
             SCORE: result.value,
             CATEGORIES: result.categories or None,
             REASON: result.reason,

@@ -87,6 +87,10 @@ def _kind(cells: list[str]) -> str:
 
 
 def _value(cell: str, kind: str, field: str | None, yes_is_good: bool) -> float | None:
+    if kind == "amount" and (
+        loss := re.fullmatch(r"[$€£]? ?\([$€£]?(\d[\d,]*(?:\.\d\d)?)\)", cell)
+    ):  # as accountants write
+        return -float(loss[1].replace(",", ""))
     try:
         value = float(parse_label(cell) if kind == "yes-no" else cell.translate(dict.fromkeys(map(ord, "$€£"))))
     except (EvenhandError, ValueError):
