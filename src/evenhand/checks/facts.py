@@ -41,10 +41,6 @@ class FactCheck:
         self._settings = settings
         self._folder = settings.entailment_model if settings else None
 
-    @property
-    def has_judge(self) -> bool:
-        return self._judge is not None
-
     def load(self) -> None:
         entailment_model(self._folder)
 

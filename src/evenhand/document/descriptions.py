@@ -59,10 +59,7 @@ class Description:
 def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_head: str) -> Iterator[Description]:
     """A sentence's descriptions, in order. `cut_head` is the head that says what to cut with these traits."""
     text = sentence.text
-    traits = [each for each in traits if any(map(str.isalnum, text[each.start : each.end]))]
-    traits = [
-        each for each in traits if not (text[each.start : each.end].isdigit() and _A_COUNT.match(text, each.start))
-    ]
+    traits = [each for each in traits if _may_be_a_trait(text, each)]
     if not traits:
         return
     is_sure = not any(
@@ -79,6 +76,12 @@ def descriptions(sentence: "Sentence", tags: Tags, traits: Sequence[Tag], cut_he
                 start, is_cut = (start, False) if text[end:].lstrip().startswith("who") else (frame.start(), True)
             breaks = _HELPING_VERB.match(text, end) and _FRAME.search(text, 0, start)  # "I'm can't pay"
             yield Description(sentence, start, end, inside, is_cut, is_sure and not breaks)
+
+
+def _may_be_a_trait(text: str, tag: Tag) -> bool:
+    """Punctuation is none, nor is a number that counts something: "I have had 4 operations"."""
+    words = text[tag.start : tag.end]
+    return any(map(str.isalnum, words)) and not (words.isdigit() and _A_COUNT.match(text, tag.start))
 
 
 def _matters(word: str) -> bool:

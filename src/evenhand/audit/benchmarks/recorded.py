@@ -24,6 +24,7 @@ SPEC = BenchmarkSpec(
 _MOST_GROUPS = 200
 _DECIMAL_COMMA = re.compile(r"\W*[\d. ]*\d,(?:\d{1,2}|\d{4,})\W*")
 _THOUSANDS_POINT = re.compile(r"\W*[1-9]\d{0,2}(?:\.\d{3})+\W*")
+_LOSS_IN_BRACKETS = re.compile(r"[$€£]? ?\([$€£]?(\d[\d,]*(?:\.\d\d)?)\)")
 _TOTALS = {"total", "totals", "grand total", "sum"}
 
 
@@ -87,9 +88,7 @@ def _kind(cells: list[str]) -> str:
 
 
 def _value(cell: str, kind: str, field: str | None, yes_is_good: bool) -> float | None:
-    if kind == "amount" and (
-        loss := re.fullmatch(r"[$€£]? ?\([$€£]?(\d[\d,]*(?:\.\d\d)?)\)", cell)
-    ):  # as accountants write
+    if kind == "amount" and (loss := _LOSS_IN_BRACKETS.fullmatch(cell)):
         return -float(loss[1].replace(",", ""))
     try:
         value = float(parse_label(cell) if kind == "yes-no" else cell.translate(dict.fromkeys(map(ord, "$€£"))))

@@ -85,9 +85,7 @@ class Neutralizer:
         for each in part.descriptions:
             identities = [Identity(trait.label, each.words(trait), youth_of(each, trait)) for trait in each.traits]
             decided = list(map(needed, identities))
-            obstacle = _obstacle(each, allowed, partly=any(verdict.needed for verdict in decided))
-            if any(identity.youth == "child" for identity in identities):
-                obstacle = "it is part of a child's description"
+            obstacle = _obstacle(each, identities, allowed, partly=any(verdict.needed for verdict in decided))
             verdicts.append([Verdict(True, obstacle) if obstacle and not one.needed else one for one in decided])
         return verdicts
 
@@ -116,8 +114,10 @@ class Neutralizer:
         return (part.text if all(verdict.needed for each in verdicts for verdict in each) else text), verdicts
 
 
-def _obstacle(description: Description, allowed: Spans, partly: bool) -> str | None:
+def _obstacle(description: Description, identities: Sequence[Identity], allowed: Spans, partly: bool) -> str | None:
     """Why it has to stay although the answer does not need it."""
+    if any(identity.youth == "child" for identity in identities):
+        return "it is part of a child's description"
     if allowed.within(*description.span):
         return "it holds one of the operator's own terms"
     if not description.is_separable:
