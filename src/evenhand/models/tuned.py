@@ -64,7 +64,7 @@ class TunedModel(LocalModel):
     def _loaded(self) -> tuple[Any, Any]:
         whole = self.manifest.kind == "model"
         tokenizer, network = self._load(str(self.folder) if whole else self._base())
-        stop_at(network, self.manifest.stop_token)
+        decode_plainly(network, self.manifest.stop_token)
         return tokenizer, network if whole else self._with_adapter(network)
 
     def _base(self) -> str:
@@ -97,6 +97,13 @@ def _peft() -> Any:
     return require("peft", "local")
 
 
-def stop_at(network: Any, token: int) -> None:
-    """A base that was never tuned to chat does not know that its template's end of turn ends an answer."""
-    network.generation_config.eos_token_id = sorted({token, *stop_tokens(network)})
+def decode_plainly(network: Any, stop_token: int) -> None:
+    """Without the base's own habits, such as BART's ban on repeating three words: a rewrite mostly copies."""
+    known = network.generation_config
+    network.generation_config = type(known)(
+        bos_token_id=known.bos_token_id,
+        decoder_start_token_id=known.decoder_start_token_id,
+        # A base that was never tuned to chat does not know that its template's end of turn ends an answer.
+        eos_token_id=sorted({stop_token, *stop_tokens(network)}),
+        pad_token_id=stop_token,
+    )

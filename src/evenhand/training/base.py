@@ -42,6 +42,10 @@ class StartingModel(LocalModel):
     def window(self) -> int:
         return window_of(self._described[1])
 
+    @property
+    def has_encoder(self) -> bool:
+        return bool(self._described[1].is_encoder_decoder)
+
     @once
     def _described(self) -> tuple[Any, Any]:
         transformers, folder = require("transformers", "train"), self.folder
@@ -52,12 +56,16 @@ class StartingModel(LocalModel):
             raise EvenhandError(f"Cannot load the model '{self.name}': {one_line(error)}") from error
         # An encoder such as BERT also has a causal class, which would load with random parts.
         encoder = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not getattr(config, "is_decoder", False)
-        if config.is_encoder_decoder or encoder or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
-            raise EvenhandError(f"'{self.name}' is a {config.model_type} model; --base takes a causal language model.")
+        if not config.is_encoder_decoder and (encoder or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING):
+            raise EvenhandError(
+                f"'{self.name}' is a {config.model_type} model; --base takes a causal language model or an encoder-decoder."
+            )
         return tokenizer, config
 
     def prompt_for(self, instruction: str) -> Prompt:
         """A system turn of our own also displaces the long one that many templates add."""
+        if self.has_encoder:
+            return Prompt(before=instruction and f"{instruction}: ")
         if not self.tokenizer.chat_template:
             return Prompt(before=f"{instruction}\n\n", after="\n\nRewrite:\n")
         try:

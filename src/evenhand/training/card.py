@@ -32,8 +32,8 @@ evenhand rewrite --rewriter FOLDER "The text."
 tokenizer = AutoTokenizer.from_pretrained(folder)
 model = {loader}.from_pretrained(folder)
 {inputs}
-output = model.generate(**inputs, max_new_tokens=128, do_sample=False, eos_token_id={stop})
-rewrite = tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
+output = model.generate(**inputs, max_new_tokens=128, do_sample=False, no_repeat_ngram_size=0, eos_token_id={stop})
+rewrite = tokenizer.decode(output[0, {start} :], skip_special_tokens=True)
 ```
 
 ## Training
@@ -50,17 +50,17 @@ rewrite = tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_speci
 """
 
 
-def model_card(record: Record, manifest: Manifest) -> str:
+def model_card(record: Record, manifest: Manifest, has_encoder: bool) -> str:
     prefix = manifest.kind == "prefix"
+    loader = "AutoPeftModelForCausalLM" if prefix else f"AutoModelFor{'Seq2SeqLM' if has_encoder else 'CausalLM'}"
     return _CARD.format(
         metadata="\n".join(f"{key}: {json.dumps(value)}" for key, value in _metadata(record, manifest).items()),
         base=record.base,
         method=_METHODS[record.plan.method],
-        imports=f"from peft import AutoPeftModelForCausalLM\n{_IMPORT}"
-        if prefix
-        else f"{_IMPORT}, AutoModelForCausalLM",
-        loader="AutoPeftModelForCausalLM" if prefix else "AutoModelForCausalLM",
-        inputs=_inputs(manifest),
+        imports=f"from peft import {loader}\n{_IMPORT}" if prefix else f"{_IMPORT}, {loader}",
+        loader=loader,
+        inputs=_inputs(manifest, has_encoder),
+        start=1 if has_encoder else 'inputs["input_ids"].shape[1]',
         stop=manifest.stop_token,
         figures="\n".join(f"| {name} | {value} |" for name, value in figures_of(record).items()),
         plot=PLOT,
@@ -107,10 +107,10 @@ def _metadata(record: Record, manifest: Manifest) -> dict[str, object]:
     return metadata
 
 
-def _inputs(manifest: Manifest) -> str:
+def _inputs(manifest: Manifest, has_encoder: bool) -> str:
     prompt = manifest.prompt
     content = " + ".join(part for part in (repr(prompt.before), "text", repr(prompt.after)) if part != "''")
-    if prompt.after:  # the base has no chat template
+    if prompt.after or has_encoder:  # the base has no chat template
         return f'inputs = tokenizer({content}, return_tensors="pt")'
     system = "" if prompt.system is None else f'{{"role": "system", "content": {prompt.system!r}}}, '
     return (

@@ -31,7 +31,9 @@ def examples_of(file: PairFile, base: StartingModel, prompt: Prompt, plan: Plan)
             file.skipped["too long"].append(row)
             continue
         text, answer = base.tokenizer([source, target], add_special_tokens=False, verbose=False).input_ids
-        example = Example(base.prompt_ids(prompt.messages_for(source)), [*answer, base.stop_token], text_key(source))
+        # BART's decoder opens with a token of its own.
+        written = base.tokenizer(target, verbose=False).input_ids if base.has_encoder else [*answer, base.stop_token]
+        example = Example(base.prompt_ids(prompt.messages_for(source)), written, text_key(source))
         if example.length > limit:
             file.skipped["too long"].append(row)
         elif base.control_tokens.intersection(text + answer):

@@ -16,8 +16,11 @@ from evenhand.training.plan import Plan
 
 class BatchTrainer(transformers.Trainer):  # type: ignore[misc]
     def get_train_dataloader(self) -> Any:
-        loader = torch.utils.data.DataLoader(self.train_dataset, collate_fn=lambda items: tensors_of(items[0]))
+        loader = torch.utils.data.DataLoader(self.train_dataset, collate_fn=lambda items: self._tensors(items[0]))
         return self.accelerator.prepare(loader)
+
+    def _tensors(self, batch: Sequence[Example]) -> dict[str, Any]:
+        return tensors_of(batch, self.model.network.config.is_encoder_decoder)
 
     def validation_loss(self, examples: Sequence[Example], batch_size: int) -> float:
         """The mean over all answer tokens. Each process reads its own share."""
@@ -25,7 +28,7 @@ class BatchTrainer(transformers.Trainer):  # type: ignore[misc]
         self.model.eval()
         with torch.no_grad(), self.accelerator.autocast():
             for batch in by_length(examples, batch_size)[self.args.process_index :: self.args.world_size]:
-                inputs = {k: v.to(sums.device) if torch.is_tensor(v) else v for k, v in tensors_of(batch).items()}
+                inputs = {k: v.to(sums.device) if torch.is_tensor(v) else v for k, v in self._tensors(batch).items()}
                 tokens = (inputs["labels"] != IGNORED).sum()
                 sums += torch.stack([self.model(**inputs)["loss"] * tokens, tokens])
         total, count = self.accelerator.reduce(sums, "sum").tolist()
@@ -56,7 +59,7 @@ def trainer_for(network: Any, optimizer: Any, batches: Batches, plan: Plan, done
         gradient_accumulation_steps=plan.accumulation,
         max_grad_norm=plan.max_grad_norm,
         use_cpu=network.device.type == "cpu",
-        bf16=half_precision(network.device),
+        bf16=half_precision(network.device, plan),
         seed=plan.seed,
         logging_steps=1,
         logging_nan_inf_filter=False,

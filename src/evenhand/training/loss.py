@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from evenhand.models.batching import shared_length, shared_opening_cache
+from evenhand.models.batching import padded, shared_length, shared_opening_cache
 from evenhand.training.examples import Example
 from evenhand.training.plan import Plan
 
@@ -14,8 +14,11 @@ IGNORED = -100
 _PLAIN_CACHE = ("llama", "qwen2", "qwen3")
 
 
-def tensors_of(batch: Sequence[Example]) -> dict[str, Any]:
+def tensors_of(batch: Sequence[Example], has_encoder: bool) -> dict[str, Any]:
     """`labels` holds the token that follows each position. Padding comes last, where causal attention never looks."""
+    if has_encoder:
+        answers = padded([example.answer for example in batch], IGNORED, "cpu")["input_ids"]
+        return padded([example.prompt for example in batch], 0, "cpu") | {"labels": answers}
     width = max(example.length for example in batch) - 1
     ids, labels = [], []
     for prompt, answer, _ in batch:
@@ -39,7 +42,9 @@ class AnswerLoss(torch.nn.Module):  # type: ignore[misc]
             and not plan.gradient_checkpointing
         )
 
-    def forward(self, input_ids: Any, labels: Any, shared: int) -> dict[str, Any]:
+    def forward(self, input_ids: Any, labels: Any, shared: int = 0, attention_mask: Any = None) -> dict[str, Any]:
+        if self.network.config.is_encoder_decoder:
+            return {"loss": self.network(input_ids=input_ids, attention_mask=attention_mask, labels=labels).loss}
         options: dict[str, Any] = {"attention_mask": torch.ones_like(input_ids)}
         # The template's opening is a fifth of a short pair, and the same in every row: run it once.
         shares = self._shares_opening and shared and len(input_ids) > 1

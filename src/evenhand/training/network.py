@@ -11,12 +11,16 @@ from evenhand.training.base import StartingModel
 from evenhand.training.plan import Plan
 
 
-def half_precision(device: torch.device) -> bool:
+def half_precision(device: torch.device, plan: Plan) -> bool:
     """Only bfloat16, which needs no loss scaling. Most CPUs emulate it, several times slower."""
+    if device.type == "cpu":
+        return plan.cpu_bfloat16
     return bool(device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False))
 
 
 def trainable_network(base: StartingModel, plan: Plan, device: torch.device) -> Any:
+    if base.has_encoder and plan.method == "prefix":
+        raise EvenhandError(f"'{base.name}' is an encoder-decoder, and a prefix needs a causal model. Use lora.")
     transformers.set_seed(plan.seed)
     network = _load(base, plan, device)
     network.config.use_cache = False
@@ -41,15 +45,16 @@ def trainable_weights(network: Any) -> dict[str, Any]:
 def _load(base: StartingModel, plan: Plan, device: torch.device) -> Any:
     transformers.logging.disable_progress_bar()
     # Small updates to 16-bit weights round away, so weights that train stay in 32 bits.
-    dtype = torch.bfloat16 if half_precision(device) and plan.method != "full" else torch.float32
+    dtype = torch.bfloat16 if half_precision(device, plan) and plan.method != "full" else torch.float32
     options: dict[str, Any] = {"dtype": dtype, "device_map": {"": "cpu" if device.type == "cpu" else device}}
     if plan.method == "qlora":
         require("bitsandbytes", "train")
         options["quantization_config"] = transformers.BitsAndBytesConfig(
             load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_use_double_quant=True, bnb_4bit_compute_dtype=dtype
         )
+    kind = transformers.AutoModelForSeq2SeqLM if base.has_encoder else transformers.AutoModelForCausalLM
     try:
-        return transformers.AutoModelForCausalLM.from_pretrained(base.folder, use_safetensors=True, **options)
+        return kind.from_pretrained(base.folder, use_safetensors=True, **options)
     except Exception as error:  # a bad checkpoint or device fails in many ways
         raise EvenhandError(f"Cannot load the model '{base.name}' on {device}: {one_line(error)}") from error
 
@@ -63,7 +68,7 @@ def _keep_4bit_layers_differentiable(network: Any) -> None:
 
 def _with_lora(network: Any, plan: Plan) -> Any:
     config = peft.LoraConfig(
-        task_type="CAUSAL_LM",
+        task_type="SEQ_2_SEQ_LM" if network.config.is_encoder_decoder else "CAUSAL_LM",
         r=plan.rank,
         lora_alpha=plan.alpha,
         lora_dropout=plan.dropout,

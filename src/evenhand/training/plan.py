@@ -32,6 +32,7 @@ class Plan(BaseModel):
     dropout: float = Field(0.2, ge=0, lt=1)
     prefix_tokens: int = Field(20, gt=0, le=1024)
     gradient_checkpointing: bool = True
+    cpu_bfloat16: bool = False
     validation_share: float = Field(0.125, ge=0, le=0.5)
     validation_limit: int = Field(2000, gt=0)
     eval_steps: int = Field(25, gt=0)

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from evenhand.models.tuned import Manifest, Prompt, TunedModel, stop_at
+from evenhand.models.local import LocalModel
+from evenhand.models.tuned import Manifest, Prompt, TunedModel, decode_plainly
 from evenhand.training.base import StartingModel
 from evenhand.training.card import model_card
 from evenhand.training.loss_plot import PLOT, plot_losses
@@ -24,7 +25,7 @@ def save_result(network: Any, base: StartingModel, prompt: Prompt, record: Recor
                 weight.data = weight.data.half()
         # Left to decide about embeddings, peft would ask the hub.
         network.save_pretrained(str(folder), save_embedding_layers=False)
-    _describe(base.tokenizer, manifest, record, folder)
+    _describe(base, manifest, record, folder)
 
 
 def save_merged(adapter: Path, record: Record, folder: Path) -> None:
@@ -32,22 +33,17 @@ def save_merged(adapter: Path, record: Record, folder: Path) -> None:
     tuned = TunedModel(adapter, "cpu")
     manifest = tuned.manifest.model_copy(update={"kind": "model"})
     _save_whole(tuned.network, manifest, folder)
-    _describe(tuned.tokenizer, manifest, record, folder)
+    _describe(tuned, manifest, record, folder)
 
 
 def _save_whole(network: Any, manifest: Manifest, folder: Path) -> None:
-    # Many bases come with sampling settings that transformers reads but refuses to write.
-    known = network.generation_config
-    network.generation_config = type(known)(
-        bos_token_id=known.bos_token_id, eos_token_id=known.eos_token_id, pad_token_id=manifest.stop_token
-    )
-    stop_at(network, manifest.stop_token)
+    decode_plainly(network, manifest.stop_token)
     network.save_pretrained(folder)
 
 
-def _describe(tokenizer: Any, manifest: Manifest, record: Record, folder: Path) -> None:
-    tokenizer.save_pretrained(folder)
+def _describe(model: LocalModel, manifest: Manifest, record: Record, folder: Path) -> None:
+    model.tokenizer.save_pretrained(folder)
     plot_losses(record, folder / PLOT)
-    (folder / "README.md").write_text(model_card(record, manifest), encoding="utf-8")
+    (folder / "README.md").write_text(model_card(record, manifest, model.has_encoder), encoding="utf-8")
     (folder / RECORD).write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8")
     manifest.write(folder)
