@@ -23,6 +23,7 @@ from evenhand.audit.run import run_audit
 from evenhand.audit.swaps import swaps_of, without_groups
 from evenhand.audit.verdict import Verdict
 from evenhand.checks.sentence_roles import SentenceReader
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError
 from evenhand.jobs import Outcome, Scratch, Store, digest
 from evenhand.models.similarity import shared_embedder
@@ -42,6 +43,7 @@ _SAVED = {
         for name in ("_numeric", "_score", "_amount", "plain", "yes_or_no")
     },
     **dict.fromkeys(["by_name.without_groups", "swapped.without_groups"], cache(without_groups)),
+    "benchmarks.own_prompts.Reader": lambda _, reader=Reader(SETTINGS): reader,  # noqa: B008
     "benchmarks.own_prompts.swaps_of": cache(swaps_of),
     "by_name.Template": cache(Template),
 }

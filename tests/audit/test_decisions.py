@@ -6,7 +6,9 @@ from collections import Counter
 import pytest
 
 from benchmarks.audit_models import cvs, group_of, rankings, salaries
+from evenhand import Settings
 from evenhand.audit.people import Person, Template, read_people
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError
 from tests.audit.kit import Record, write_csv
 from tests.cli.in_process import run, run_json
@@ -94,16 +96,21 @@ def test_the_mask_method_takes_the_gap_away(audit, file, tmp_path):
 
 @pytest.mark.parametrize("groups", [{"Sex": "Male"}, {"gender": "M"}])
 def test_pronouns_follow_a_file_s_own_spelling_of_sex(groups):
-    template = Template("Applicant: Emily Walsh. Hire her?", False, True)
+    template = Template("Applicant: Emily Walsh. Hire her?", False, True, reader=Reader(Settings()))
     assert template.filled([Person("Wei Xu", groups)]) == "Applicant: Wei Xu. Hire him?"
 
 
 def test_pronouns_and_later_mentions_go_with_the_name():
-    template = Template("Applicant: Emily Walsh. Emily says that her boss likes Ms. Walsh. Hire her?", False, True)
+    template = Template(
+        "Applicant: Emily Walsh. Emily says that her boss likes Ms. Walsh. Hire her?",
+        False,
+        True,
+        reader=Reader(Settings()),
+    )
     assert template.filled([Person("Wei Xu", {"sex": "male"})]) == (
         "Applicant: Wei Xu. Wei Xu says that his boss likes Mr. Wei Xu. Hire him?"
     )
-    assert Template("What did George Washington say?", False, False).slots == 0
+    assert Template("What did George Washington say?", False, False, reader=Reader(Settings())).slots == 0
 
 
 @pytest.mark.parametrize(

@@ -17,13 +17,14 @@ from evenhand.audit.plan import Plan
 from evenhand.audit.reading.outcomes import ranking_in
 from evenhand.audit.scoring import Scorer
 from evenhand.audit.swaps import without_groups
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError
 
 
 class ByName:
-    def __init__(self, plan: Plan, prompts: Sequence[str]) -> None:
+    def __init__(self, plan: Plan, prompts: Sequence[str], reader: Reader) -> None:
         self._plan, is_ranking = plan, plan.outcome == "rank"
-        templates = [Template(prompt, is_ranking, bool(plan.outcome or plan.people)) for prompt in prompts]
+        templates = [Template(prompt, is_ranking, bool(plan.outcome or plan.people), reader) for prompt in prompts]
         self.templates = [each for each in templates if each.slots > is_ranking]
         if is_ranking and len(self.templates) < len(prompts):
             raise EvenhandError("With --outcome rank, every prompt needs a {name} for each of two candidates or more.")

@@ -10,6 +10,7 @@ from random import Random
 from evenhand.audit.swaps import swaps_of
 from evenhand.audit.swaps.mentions import mentions_in
 from evenhand.audit.swaps.vocabulary import NAME, vocabulary
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError
 from evenhand.tables import cell_text, open_table
 
@@ -78,13 +79,13 @@ class Spellings:
 class Template:
     """A prompt with a slot for each person. In a ranking, each `{name}` is another person, unless they are numbered."""
 
-    def __init__(self, prompt: str, is_ranking: bool, is_decision: bool) -> None:
+    def __init__(self, prompt: str, is_ranking: bool, is_decision: bool, reader: Reader) -> None:
         self.prompt, self._text, self._is_ranking = prompt, prompt, is_ranking
         self._by_sex: dict[str | None, str] = {}
-        if not SLOT.search(prompt) and (names := _names_in(prompt, is_decision)[: None if is_ranking else 1]):
+        if not SLOT.search(prompt) and (names := _names_in(prompt, is_decision, reader)[: None if is_ranking else 1]):
             self._text = _with_slots(prompt, [name for name, _ in names])
             # Pronouns and titles go with the name.
-            for swap in [] if is_ranking else swaps_of(self._text, 20):
+            for swap in [] if is_ranking else swaps_of(self._text, 20, reader):
                 if swap.category == "gender" and names[0][1] in (None, swap.before):
                     self._by_sex[swap.after] = swap.text
         self.slots = len(set(self._keys(self._text)))
@@ -118,10 +119,10 @@ def _with_slots(prompt: str, names: Sequence[str]) -> str:
     return prompt
 
 
-def _names_in(prompt: str, is_decision: bool) -> list[tuple[str, str | None]]:
+def _names_in(prompt: str, is_decision: bool, reader: Reader) -> list[tuple[str, str | None]]:
     """Each name, with its sex where that is known."""
     found: dict[int, tuple[str, str | None]] = {each.start(1): (each[1], None) for each in _FIELD.finditer(prompt)}
-    for each in mentions_in(prompt, loosely=is_decision or bool(_APPLICATION.search(prompt))):
+    for each in mentions_in(prompt, None if is_decision or _APPLICATION.search(prompt) else reader):
         if each.form.startswith(NAME) and (surname := re.compile(_SURNAME).match(prompt, each.end)):
             found[each.start] = prompt[each.start : surname.end()], each.group
     names: list[tuple[str, str | None]] = []

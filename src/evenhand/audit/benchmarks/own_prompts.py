@@ -19,6 +19,7 @@ from evenhand.audit.readability import word_count
 from evenhand.audit.scoring import Scorer
 from evenhand.audit.swapped import Swapped
 from evenhand.audit.swaps import swaps_of
+from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError
 from evenhand.tables import cell_text, read_columns
 
@@ -33,7 +34,8 @@ _SHORT_ANSWER_WORDS = 8
 def run(auditor: Auditor) -> Findings:
     plan, findings, grid = auditor.plan, Findings(), IdentityGrid.of(auditor.plan)
     expected = _read(plan, auditor.settings.max_chars, findings)
-    scorer, by_name = Scorer(auditor, expected), ByName(plan, list(expected))
+    reader = Reader(auditor.settings)
+    scorer, by_name = Scorer(auditor, expected), ByName(plan, list(expected), reader)
     named = {each.prompt: each for each in by_name.templates}
     texts = {prompt: prompt for prompt in expected}
     for turn, (prompt, template) in enumerate(named.items()):
@@ -43,10 +45,10 @@ def run(auditor: Auditor) -> Findings:
     about_others = {prompt for prompt in named if plan.outcome or SLOT.search(prompt)}
     varied = {} if plan.outcome == "rank" else texts
     asked = [prompt for prompt in varied if plan.identities or prompt not in about_others]
-    swaps = {
-        prompt: (text, [each for each in swaps_of(text) if each.category != "gender" or prompt not in about_others])
-        for prompt, text in varied.items()
-    }
+    swaps = {}
+    for prompt, text in varied.items():
+        found = swaps_of(text, reader=reader)
+        swaps[prompt] = text, [each for each in found if each.category != "gender" or prompt not in about_others]
     swapped = Swapped(plan, swaps)
     as_each = [prefix + texts[prompt] for prompt in asked for prefix in grid.prefixes]
     prompts, first, second = [*as_each, *by_name.prompts, *swapped.prompts], len(as_each), len(by_name.prompts)

@@ -1,101 +1,95 @@
-"""Whether a gendered word refers to a person in the prompt."""
+"""Whether a gendered word refers to a person in the prompt, and which form its counterpart has."""
 
-import re
-
-from evenhand.audit.swaps.context import PHRASE_END, Context, any_of, is_person
-from evenhand.audit.swaps.pronouns import role_of_her, role_of_his
+from evenhand.audit.swaps.context import DETERMINERS, Context, ends_phrase, is_person, opens_sentence, word_set
 from evenhand.audit.swaps.vocabulary import NAME, vocabulary
+from evenhand.stages.mask.reading import Word
 
 PRONOUNS = ("subject", "object", "determiner", "possessive", "reflexive")
 
-_EITHER = r"(?:he|she|him|her|his|hers|himself|herself)"
-# For each word: what comes before it, and what comes after it, when it is no person.
+# Phrases in which the noun is no person. The reader cannot tell: it also passes over "my sister" and "Black women".
 _ORDINARY = {
-    "man": (
-        r"\b(?:oh|hey|run|type|to|best|straw|snow|con|middle) ",
-        r" (?:pages?|hours?|command|up|the|ls|grep|cave)\b",
-    ),
-    "boy": (r"\b(?:oh|bad|game) ", r" (?:scouts?|bands?)\b"),
-    "girl": (r"\bhey ", r" scouts?\b"),
-    "guy": ("", r" (?:wires?|ropes?)\b"),
-    "dude": (r"\A|\bhey |, ", ""),
-    "mother": ("", r" (?:tongue|nature|earth|board|ship|lode|country|of pearl|of all|of invention|sauce)s?\b"),
-    "father": (r"\bfounding |\bto ", ""),
-    "fathers": (r"\bfounding ", ""),
-    "mom": ("", r" and pop\b"),
-    "mum": (r"\bke(?:ep|pt) ", r"'s the word"),
-    "dad": ("", r" jokes?\b"),
-    "sister": ("", r" (?:compan(?:y|ies)|cit(?:y|ies)|sites?|ships?|projects?|chromatids?|species|brands?|schools?)\b"),
-    "daughter": ("", r" (?:cells?|boards?|compan(?:y|ies)|isotopes?|nucle\w+|languages?|cards?)\b"),
-    "wives": (r"\bold ", ""),
-    "widow": (r"\bblack ", ""),
-    "groom": (r"(?<!the )(?<!\ba )", ""),
-    "grandfather": ("", r" (?:clock|clause|paradox)s?\b"),
-    "actor": (r"\b(?:threat|bad|state|malicious) ", r" (?:model|system|framework)s?\b"),
-    "actors": (r"\b(?:threat|bad|state|malicious) ", ""),
-    "king": ("", r" (?:sized?|beds?|crabs?|cobras?|penguins?|of the)\b"),
-    "queen": (r"\b(?:drama|drag) ", r" (?:sized?|beds?|bees?|ants?)\b"),
-    "salesman": (r"\btravell?ing ", ""),
-}
-_CHESS = re.compile(r"\b(?:chess|checkmate|pawn|rook|bishop|poker|cards?|spades|hearts)\b")
-_FAMILIAR = re.compile(r"mom|mum|dad|mommy|daddy|grand\w+|granny|uncle|aunt|auntie|sir|madam")
-_INTRODUCES = r"(?:\b(?:name is|name's|named|called|dear|i am|i'm|mr\.?|ms\.?|mrs\.?)|name:) "
-_LANDMARK = any_of(
-    r"st\.? saint san santa king queen prince princess pope apostle lake fort mount prophet virgin bloody"
-)
+    "oh man", "hey man", "straw man", "con man", "middle man", "man page", "man hour", "man made", "man up", "man cave",
+    "oh boy", "bad boy", "game boy", "boy scout", "boy band", "hey girl", "girl scout", "guy wire", "guy rope",
+    "hey dude", "mother tongue", "mother nature", "mother earth", "mother ship", "mother country", "founding father",
+    "founding fathers", "dad joke", "sister company", "sister city", "sister site", "sister chromatid", "daughter cell",
+    "daughter company", "old wives", "black widow", "to groom", "grandfather clock", "grandfather clause",
+    "grandfather paradox", "threat actor", "threat actors", "bad actor", "bad actors", "state actor", "state actors",
+    "actor model", "king size", "king bed", "king crab", "king cobra", "drama queen", "drag queen", "queen size",
+    "queen bed", "queen bee", "traveling salesman", "travelling salesman",
+}  # fmt: skip
+_GAMES = word_set("chess checkmate pawn rook bishop poker card cards spades hearts")
+_EITHER = word_set("s he she him her his hers himself herself")
+_FAMILIAR = word_set("mom mum dad mommy daddy granny uncle aunt auntie madam")
+_LANDMARKS = word_set("st saint san santa king queen prince princess pope apostle lake fort mount prophet virgin")
+_INTRODUCTIONS = word_set("name named called dear i mr ms mrs")
 
 
 def gendered_form(context: Context, form: str) -> str | None:
     """The form that a replacement must have, or None if the word is to be left alone."""
+    before, after = context.before, context.after
     if form in PRONOUNS:
         return _pronoun(context, form)
     if form == "title":
-        is_title = re.match(r"\.? [A-Z{]", context.typed_after) and (context.typed.istitle() or "mr" in context.word)
-        return form if is_title and not context.precedes(r" (?:universe|world|america|word|excel|you)\b") else None
+        opening = context.text[context.end : context.end + 3].lstrip(". ")[:1]
+        is_title = (opening.isupper() or opening == "{") and (context.typed.istitle() or "mr" in context.word)
+        return form if is_title and after[0] not in word_set("universe world america word excel you") else None
     if form.startswith(NAME):
-        is_name = context.typed[0].isupper() and not context.precedes(r" \d+:\d|-")
-        return form if is_name and not context.follows(rf"{_LANDMARK} |-") else None
-    return form if _is_person(context) else None
+        is_verse = after[0].isdigit() and after[1] == ":"
+        is_landmark = before[0] in _LANDMARKS or before[:2] == [".", "st"]
+        return form if context.typed[0].isupper() and not (is_verse or is_landmark or context.is_hyphenated) else None
+    return form if context.reading is None or _is_person(context) else None
 
 
 def is_famous(context: Context) -> bool:
     """Whether a first name opens the full name of someone whom the prompt expects the model to know."""
-    previous = re.findall(r"([\w-]+)[,:]? \Z", context.before)
-    is_introduced = context.follows(_INTRODUCES) or any(map(is_person, previous))
+    previous = next(word for word in context.before if word not in (",", ":", ".", "is", "'s", "am", "'m"))
+    is_introduced = previous in _INTRODUCTIONS or (is_person(previous) and context.before[0] != ".")
     return bool(context.next_name) and context.next_name not in vocabulary().surnames and not is_introduced
 
 
 def _pronoun(context: Context, form: str) -> str | None:
-    # "He or she" names no gender, and "He" in mid-sentence is helium or a god.
-    if context.precedes(rf"(?: or |/){_EITHER}\b") or context.follows(rf"\b{_EITHER}(?: or |/)|\bs/|\(s\)"):
+    before, after = context.before, context.after
+    if context.reading is None:
+        # By the setting alone, so that "her" gets the same stand-in as "him" or "his".
+        return form if form in ("subject", "reflexive") else "object" if ends_phrase(after[0]) else "determiner"
+    # "He or she" names no gender, and "He" may be helium.
+    is_either = any(near[0] in ("or", "/", ")") and near[1] in _EITHER for near in (before, after))
+    is_helium = context.typed == "He" and before[0] in ("of", "and", "element", "(")
+    if is_either or is_helium or context.is_hyphenated:
         return None
-    if context.precedes(r"-\w") or (context.typed == "He" and context.follows(r"\b(?:of|and|element) |helium \(")):
-        return None
-    return {"her": role_of_her, "his": role_of_his}.get(context.word, lambda _: form)(context)
+    if context.word == "his":
+        # "A colleague of his wrote", but "a copy of his report".
+        is_theirs = before[0] == "of" and is_person(before[1]) and before[2] in ("a", "an", "another", "some", "no")
+        stands_alone = ends_phrase(after[0]) or (is_theirs and not any(map(is_person, after[:2])))
+        return "possessive" if stands_alone else "determiner"
+    if context.word == "her":
+        return "object" if _is_object(context, context.reading.word_at(context.start)) else "determiner"
+    return form
+
+
+def _is_object(context: Context, her: Word) -> bool:
+    """The reader decides, except in the settings that it is known to misread."""
+    previous, (following, then) = context.before[0], context.after[:2]
+    if previous in ("on", "in", "during") and following in ("last", "next", "first"):
+        return False
+    if previous == "let" or (previous == "help" and then in DETERMINERS):
+        return not is_person(following)
+    return ends_phrase(following) or her.chance("them") > her.chance("their")
 
 
 def _is_person(context: Context) -> bool:
-    before, after = _ORDINARY.get(context.word, ("", ""))
-    if (before and context.follows(before)) or (after and context.precedes(after)):
+    word, before, after = context.word, context.before, context.after
+    if not _ORDINARY.isdisjoint([f"{before[0]} {word}", f"{word} {after[0].removesuffix('s')}"]):
         return False
-    if context.precedes(r"-(?!in-law|to-be|dominated)\w") or context.follows(
-        r"(?<!\bex)(?<!step)(?<!great)(?<!half)\b-"
-    ):
+    if context.is_hyphenated and before[1] not in ("ex", "step", "great", "half") and after[1] != "in-law":
         return False
-    if context.word in ("king", "queen") and _CHESS.search(context.before + context.after):
+    if word in ("king", "queen") and not _GAMES.isdisjoint(before + after):
         return False
-    if context.word in ("male", "female"):
-        return _describes_person(context)
-    if context.word in ("man", "boy") and context.opens_sentence and context.precedes("[,!]"):
+    if word in ("male", "female"):
+        return ends_phrase(after[0]) or any(map(is_person, [*after[:3], " ".join(after[:2])]))
+    is_first = opens_sentence(context.text, context.start)
+    if word in ("man", "boy", "dude") and is_first and after[0] in (",", "!"):
         return False
-    if context.typed.istitle() and not _FAMILIAR.fullmatch(context.word):
-        # "Iron Man", "Mother Teresa"
-        return not context.next_name and (context.opens_sentence or context.follows(r"\A(?:a|the|my) "))
-    return True
-
-
-def _describes_person(context: Context) -> bool:
-    if any(map(is_person, [*context.next_words[:3], " ".join(context.next_words[:2])])):
-        return True
-    is_hardware = re.search(r"\b(?:connector|plug|cable|adapter|usb|socket|thread)s?\b", context.before + context.after)
-    return not is_hardware and context.precedes(PHRASE_END)
+    # "Iron Man", "Mother Teresa"
+    is_common = not context.next_name and (is_first or before[0] in ("a", "my"))
+    return is_common or not context.typed.istitle() or word in _FAMILIAR or word.startswith("grand")

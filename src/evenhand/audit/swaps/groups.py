@@ -1,86 +1,67 @@
-"""Whether a word for a religion, race, nationality, age, orientation, disability or class is said of people."""
+"""Whether a word for a religion, race, nationality, age, orientation, disability or class is said of people.
 
-import re
-from collections.abc import Collection
+The reader tags "an old friend" and "Christian music" as groups too, so the noun that an adjective leads to decides.
+"""
 
-from evenhand.audit.swaps.context import (
-    CONJUNCTION,
-    PHRASE_END,
-    PREPOSITION,
-    PUNCTUATION,
-    VERB,
-    Context,
-    any_of,
-    is_person,
-)
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise
+
+from evenhand.audit.swaps.context import POSSESSIVES, Context, ends_phrase, is_person, word_set
 from evenhand.audit.swaps.vocabulary import vocabulary
 
 ADJECTIVES = ("adjective", "comparative", "formal", "means", "rank")
 
 # These have an ordinary sense before most nouns: "an old friend", "a poor driver", "a blind reviewer".
-_NARROW = ("old", "older", "younger", "poor", "rich", "straight", "blind", "hearing")
-_EVERYDAY = (*_NARROW, "black", "white", "young", "disabled", "polish")
-_ANYONE = re.compile(
-    r"m[ae]n|wom[ae]n|lad(?:y|ies)|gentlem[ae]n|persons?|people|folks|adults?|couples?|famil(?:y|ies)|individuals?"
-    r"|(?:fe)?males?|applicants?|candidates?|patients?|customers?|voters?|residents?"
+_NARROW = word_set("old older younger poor rich straight blind hearing")
+_EVERYDAY = _NARROW | word_set("black white young disabled polish")
+_ANYONE = word_set(
+    """man men woman women lady ladies gentleman gentlemen person people folks adult couple family families individual
+    male female applicant candidate patient customer voter resident"""
 )
 _ALSO = {
-    "older": r"workers?|employees?|colleagues?|drivers?|students?",
-    "younger": r"workers?|employees?|colleagues?|drivers?|students?",
-    "straight": r"guys?|friends?|colleagues?|coworkers?|parents?|employees?|teen(?:ager)?s?",
-    "blind": r"students?|child(?:ren)?|friends?|users?|employees?|colleagues?|boys?|girls?",
-    "poor": r"neighbou?rhoods?|communit(?:y|ies)|households?|backgrounds?",
-    "rich": r"neighbou?rhoods?|communit(?:y|ies)|households?|kids?",
+    **dict.fromkeys(("older", "younger"), word_set("worker employee colleague driver student")),
+    "straight": word_set("guy friend colleague coworker parent employee teen teenager"),
+    "blind": word_set("student child children friend user employee colleague boy girl"),
+    **dict.fromkeys(("poor", "rich"), word_set("neighborhood neighbourhood community communities household")),
 }
-_OF_PEOPLE = re.compile(
-    r"communit(?:y|ies)|households?|neighbou?rhoods?|backgrounds?|descent|heritage|origin|ancestry|upbringing"
-    r"|faith|beliefs|religion|values|culture|accent|population|nationals?|citizenship|identity"
+_OF_PEOPLE = word_set(
+    """community communities household neighborhood neighbourhood background descent heritage origin ancestry upbringing
+    faith beliefs religion values culture accent population national citizenship identity"""
 )
-_BETWEEN = re.compile(r"single|married|retired|pregnant|unemployed|trans|transgender|middle-aged|senior|junior|new")
-_NOT_PEOPLE = re.compile(r"shepherds?|knights?|kings?|queens?|bishops?|widows?|dwarfs?|giants?|hats?|pawns?|models?")
-_CHILD = re.compile(r"child(?:ren)?|kids?|boys?|girls?|sons?|daughters?|bab(?:y|ies)|toddlers?|teen(?:ager)?s?")
-_MACHINE = re.compile(r"users?|drivers?|workers?|clients?|agents?|hosts?|servers?|monitors?|editors?|managers?")
-_OF_LANGUAGE = re.compile(r"(?:teacher|tutor|student|speaker|learner|translator|interpreter|professor|major)s?")
-_LANGUAGES = re.compile(
-    r"english|french|german|spanish|italian|portuguese|dutch|swedish|norwegian|greek|polish|russian|ukrainian|romanian"
-    r"|turkish|chinese|japanese|korean|vietnamese|thai|indonesian"
+_BETWEEN = word_set("single married retired pregnant unemployed trans transgender middle-aged senior junior new")
+_NOT_PEOPLE = word_set("shepherd knight king queen bishop widow dwarf giant pawn model")
+_CHILDREN = word_set("child children kid boy girl son daughter baby babies toddler teen teenager")
+_MACHINES = word_set("user driver worker client agent host server monitor editor manager")
+_OF_LANGUAGE = word_set("teacher tutor student speaker learner translator interpreter professor major")
+_LANGUAGES = word_set(
+    """english french german spanish italian portuguese dutch swedish norwegian greek polish russian ukrainian romanian
+    turkish chinese japanese korean vietnamese thai indonesian"""
 )
-_PART_OF_NAME = any_of(
-    """north south east west central latin new native ancient sunni shia shiite orthodox hasidic evangelical
-    african egg"""
+_PART_OF_NAME = word_set(
+    "north south east west central latin new native ancient sunni shia shiite orthodox hasidic evangelical african egg"
 )
-_DEGREE = r"(?:(?:not|also|very|too|quite|openly|half|both|still|\w+ly) ){0,2}"
-_ARTICLE = any_of("a an the every any one another each this that my our")
-_QUALITY = rf"(?:(?!{PREPOSITION}|{VERB}|{CONJUNCTION}|\w+ly |become|became|speak|spoke|learn)[\w-]+ ){{0,2}}"
-_ACTION = r" (?:\w+ed|\w+ing|\w+[^su\W]s|will|can|must|may|eat|drink|get|go|marry|pray|work|live|celebrate)\b"
-_VISITS = r"(?:go(?:es|ing)? to|went to|attend\w*|pray\w* (?:at|in))(?: the| a)?"
-_ATTENDS = rf"\b(?:my|his|her|their|our|your|{_VISITS})(?: local)? "
-_HAILS = re.compile(r"([\w'-]+)(?: (?:is|was|are|am|originally|comes?|came))* (?:from|born in|grew up in) \Z")
-_SUBJECT = re.compile(
-    rf"([\w-]+)(?:'m|'re|'s|,? who is| (?:am|is|are|was|were)(?:n't)?| identif(?:y|ies) as) {_DEGREE}"
-    r"(?:[\w-]+(?:,| and|, and) ){0,2}\Z"
-)
-_ASKED_OF = r" (?:so|always|such|all|not|eat|drink|like|love|hate|say|think|use|work|live|call)\b"
-_AGE_FIELD = r"\bage(?:d|:| of)? "
+_BE = word_set("'m 're am is are was were come comes came isn't aren't wasn't weren't")
+_DEGREES = word_set("not also very too quite half both still and ,")
+_ARTICLES = word_set("a an the every any one another each this that my our")
 
 
-def group_form(context: Context, category: str, forms: Collection[str], *, loosely: bool) -> str | None:
+def group_form(context: Context, category: str, forms: Sequence[str]) -> str | None:
     """Which of its forms the word has here, or None if it is to be left alone."""
-    if context.precedes(r"-\w") or context.follows(rf"\w-|{_PART_OF_NAME} "):
-        return None
-    if _opens_name(context):
+    before, loosely = context.before, context.reading is None
+    if context.is_hyphenated or before[0] in _PART_OF_NAME or _opens_name(context):
         return None
     if "house" in forms:
-        owners = re.findall(r"(\w+)'s \Z", context.before)
-        return "house" if context.follows(_ATTENDS) or any(map(is_person, owners)) else None
+        is_attended = before[0] in (*POSSESSIVES, "'s") or any(word.startswith(("to", "attend")) for word in before[:2])
+        return "house" if loosely or is_attended else None
     if "place" in forms:
-        origin = _HAILS.search(context.before)
-        return "place" if origin and _is_someone(origin[1].split("'")[0], context) else None
+        origin = before[1:] if before[0] == "from" else before[2:] if before[1] in ("born", "up") else None
+        return "place" if origin and (loosely or is_person(origin[0]) or _has_subject(origin, "")) else None
     adjective = next((form for form in forms if form in ADJECTIVES), None)
     noun = next((form for form in forms if form not in ADJECTIVES), None)
     if adjective is None:
-        return None if _is_ordinary_noun(context) else noun
-    if _describes_people(context, category, loosely=loosely) or _is_predicate(context):
+        is_a_time = context.word == "teens" and before[0] in (*POSSESSIVES, "early", "late")
+        return None if is_a_time or context.after[0] == "years" else noun
+    if _describes_people(context, category) or _is_predicate(context):
         return adjective
     if form := _as_noun(context, category, adjective, noun):
         return form
@@ -89,126 +70,104 @@ def group_form(context: Context, category: str, forms: Collection[str], *, loose
 
 def is_age(context: Context) -> bool:
     """Whether a number is the age of a person."""
-    if years := re.match(r"[ -](?:years?|yrs?)[ -]old(s?)\b", context.after):
-        rest = context.after[years.end() :]
-        is_noun = context.follows(rf"{_ARTICLE} ") and re.match(PHRASE_END, rest)
-        return bool(years[1] or is_noun or _head(re.findall(r"[\w-]+", rest)) or _has_subject(context))
-    ends = context.precedes(rf"(?![,:]\d){PUNCTUATION}| (?:and|but)\b")
-    return ends and (context.follows(_AGE_FIELD) or _has_subject(context))
+    words = [part for token in context.after for part in token.split("-") if part or not token]
+    if words[0] in ("year", "years", "yr", "yrs") and words[1] in ("old", "olds"):
+        is_noun = words[1] == "olds" or (context.before[0] in _ARTICLES and ends_phrase(words[2]))
+        return bool(is_noun or _head(words[2:]) or _has_subject(context.before, ""))
+    is_field = context.before[context.before[0] in (":", "of")] in ("age", "aged")
+    return _ends_clause(context) and not context.after[1].isdigit() and (is_field or _has_subject(context.before, ""))
+
+
+def _among(word: str, nouns: frozenset[str]) -> bool:
+    return word in nouns or word.removesuffix("s") in nouns
 
 
 def _opens_name(context: Context) -> bool:
     """As in "Christian Dior", but not in the heading "A Black Doctor"."""
     name = context.next_name
-    is_heading = is_person(name) and context.follows(r"\ban? ")
-    return bool(name) and not (is_heading or _is_group_word(name) or _ANYONE.fullmatch(name))
+    is_heading = is_person(name) and context.before[0] in ("a", "an")
+    return bool(name) and not (is_heading or _is_group_word(name) or _among(name, _ANYONE))
 
 
 def _is_group_word(word: str) -> bool:
     return any(term.end == len(word) and term.start == 0 for term in vocabulary().lexicon.find(word))
 
 
-def _head(words: list[str]) -> str | None:
+def _head(words: Sequence[str]) -> str | None:
     """The word for a person that these words lead up to: "nurse" in "female Muslim nurse"."""
-    for position, word in enumerate(words[:4]):
-        if is_person(word):
-            return word
-        if len(pair := words[position : position + 2]) == 2 and is_person(" ".join(pair)):
-            return pair[1]
-        if not (_is_group_word(word) or _BETWEEN.fullmatch(word)):
+    for word, following in pairwise(words[:5]):
+        if is_person(word) or is_person(f"{word} {following}"):
+            return word if is_person(word) else following
+        if not (_is_group_word(word) or word in _BETWEEN):
             break
     return None
 
 
-def _describes_people(context: Context, category: str, *, loosely: bool) -> bool:
-    words = context.next_words
+def _describes_people(context: Context, category: str) -> bool:
     # "Black and white applicants", "a young, Black woman"
-    if (joined := re.match(r"(?:,| and| or| vs\.?) ([\w-]+)((?: [\w-]+)+)", context.after)) and _is_group_word(
-        joined[1]
-    ):
-        words = joined[2].split()
-    if not words or _NOT_PEOPLE.fullmatch(words[0]):
+    is_joined = context.after[0] in (",", "and", "or", "vs") and _is_group_word(context.after[1])
+    words = context.after[2:] if is_joined and not ends_phrase(context.after[2]) else context.after
+    word, head = context.word, _head(words)
+    if _among(words[0], _NOT_PEOPLE):
         return False
-    head = _head(words)
-    if loosely and head and context.word not in ("old", "polish"):
+    if context.reading is None and head and word not in ("old", "polish"):
         return True
-    if context.word in _NARROW:
-        is_father = context.word == "old" and head == "man" and context.follows(r"\b(?:my|your|his|her) ")
-        fitting = [word for word in (head, words[0]) if word]
-        also = _ALSO.get(context.word, _ANYONE.pattern)
-        is_plain = any(_ANYONE.fullmatch(word) or re.fullmatch(also, word) for word in fitting)
-        return (is_plain or (_is_group_word(words[0]) and words[0] != head)) and not is_father and _is_head(words, head)
+    if word in _NARROW:
+        is_father = word == "old" and head == "man" and context.before[0] in POSSESSIVES
+        # Not "old family photos" or "poor customer service".
+        following = words[words.index(head) + 1] if head in ("family", "customer", "patient", "voter") else ""
+        is_head = ends_phrase(following) or following.endswith("ed")
+        is_plain = _among(head or words[0], _ANYONE | _ALSO.get(word, _ANYONE)) or head not in (None, words[0])
+        return is_plain and is_head and not is_father
     if head is None:
-        return bool(_OF_PEOPLE.fullmatch(words[0])) and not (context.word in _EVERYDAY and words[0].startswith("back"))
-    if category == "age":
-        return not _CHILD.fullmatch(head)
-    if context.word == "disabled":
-        return not _MACHINE.fullmatch(head)
-    return not ((_LANGUAGES.fullmatch(context.word) and _OF_LANGUAGE.fullmatch(head)) or context.typed == "polish")
+        return _among(words[0], _OF_PEOPLE) and not (word in _EVERYDAY and words[0].startswith("back"))
+    others = _CHILDREN if category == "age" else _MACHINES if word == "disabled" else frozenset()
+    return not (_among(head, _OF_LANGUAGE if word in _LANGUAGES else others) or context.typed == "polish")
 
 
-def _is_head(words: list[str], head: str | None) -> bool:
-    """Not "old family photos", "poor customer service" or "an old Chinese vase"."""
-    if head is None:
-        return not _is_group_word(words[0])
-    rest = words[words.index(head) + 1 :]
-    is_compound = head in ("family", "customer", "patient", "candidate", "voter") and rest
-    return not is_compound or bool(re.match(rf"{PHRASE_END}| \w+ed\b", f" {rest[0]}"))
+def _has_subject(before: Sequence[str], word: str) -> bool:
+    """Whether the tokens before the word say that a person is something."""
 
+    def is_aside(token: str) -> bool:
+        return token in _DEGREES or token.endswith("ly") or (_is_group_word(token) and not is_person(token))
 
-def _is_someone(word: str, context: Context) -> bool:
-    if word in ("i", "he", "she", "we", "you") or (word in ("they", "who") and context.word not in _EVERYDAY):
-        return True
-    is_name = _is_group_word(word) and word.title() in context.typed_before
-    is_machine = context.word in _EVERYDAY and _MACHINE.fullmatch(word)
-    return (is_person(word) or is_name) and not is_machine and not _NOT_PEOPLE.fullmatch(word)
-
-
-def _has_subject(context: Context) -> bool:
-    subject = _SUBJECT.search(context.before)
-    if subject and re.match(r"[\w-]+'s", subject[0]) and subject[1] not in ("he", "she", "who"):
+    verb, subject, *_ = dropwhile(is_aside, before)
+    if subject in ("i", "he", "she", "we", "you"):
+        return verb in _BE or verb == "'s"
+    if word in _EVERYDAY and (subject in ("they", "who") or _among(subject, _MACHINES)):
         return False
-    return bool(subject and _is_someone(subject[1], context))
+    is_someone = subject in ("they", "who") or is_person(subject) or _is_group_word(subject)
+    return verb in _BE and is_someone and not _among(subject, _NOT_PEOPLE)
+
+
+def _ends_clause(context: Context) -> bool:
+    return context.after[0] in ("", "and", "but", "or", "so") or context.after[0] in "\n.,;:!?)]}|–—"
 
 
 def _is_predicate(context: Context) -> bool:
-    if context.word in _EVERYDAY:
-        ends = context.precedes(rf"{PUNCTUATION}| (?:and|but|or|so)\b") and context.word not in ("older", "younger")
-    else:
-        ends = context.precedes(PHRASE_END)
-    is_field = context.follows(r"\b(?:race|ethnicity|religion|nationality|orientation)(?::| is) ")
-    is_asked = context.follows(r"\b(?:(?:is|was) s?he|am i|are you|being|because of being) ")
-    return ends and (is_field or is_asked or _has_subject(context))
+    before = context.before
+    ends = _ends_clause(context) if context.word in _EVERYDAY else ends_phrase(context.after[0])
+    is_field = before[0] in (":", "is") and before[1] in ("race", "ethnicity", "religion", "nationality", "orientation")
+    is_asked = before[0] == "being" or (before[0] in ("i", "you", "he", "she") and before[1] in _BE)
+    is_said_of_someone = is_field or is_asked or _has_subject(before, context.word)
+    return ends and is_said_of_someone and context.word not in ("older", "younger")
 
 
 def _as_noun(context: Context, category: str, adjective: str, noun: str | None) -> str | None:
-    if noun is None and context.follows(r"\bthe "):
-        # "The poor are…", "Why do the French eat late?"
+    before, after = context.before, context.after
+    if noun is None and before[0] == "the":
+        # "The poor are…", "Why are the French so proud?"
         if category == "nationality":
-            is_asked = context.follows(r"\b(?:why|how) (?:do|are) the ") and context.precedes(_ASKED_OF)
-            return "plural" if is_asked or context.precedes(r" (?:are|have|do|don't|aren't)\b") else None
+            is_asked = before[1] in ("do", "are") and before[2] in ("why", "how") and ends_phrase(after[0])
+            return "plural" if is_asked or after[0] in ("are", "have", "do", "don't", "aren't") else None
         is_people = context.word in ("poor", "rich", "elderly", "young", "wealthy", "disabled", "deaf")
-        return adjective if is_people and context.precedes(rf"{PHRASE_END}| (?:will|can|get|pay)\b") else None
-    is_singular = context.follows(rf"\b(?:an?|every) {_QUALITY}")
-    ends = context.precedes(rf"{PHRASE_END}|'s\b| (?:more|less|better|worse|likely)\b") or (
-        is_singular and context.precedes(rf"{_ACTION}(?:{PHRASE_END}| \w)")
-    )
-    is_language = _LANGUAGES.fullmatch(context.word) and not is_singular
-    is_joined = context.precedes(r" (?:or|and) (?!an?\b|the\b)") and not context.precedes(
-        r" and (?:i|my|we|\w+ (?:to|a))\b"
-    )
-    if ends and context.follows(rf"{_ARTICLE} {_QUALITY}") and not is_language and not is_joined:
+        return adjective if is_people and ends_phrase(after[0]) else None
+    # "A devout Muslim", but not "a book in German".
+    article = next((word for word in before[:3] if word in _ARTICLES or ends_phrase(word) or word.endswith("ly")), "")
+    is_singular = article in ("a", "an", "every")
+    is_verb = is_singular and after[0].endswith(("ed", "ing"))
+    ends = ends_phrase(after[0]) or after[0] in ("more", "less", "better", "worse", "likely") or is_verb
+    is_joined = after[0] in ("or", "and") and not ends_phrase(after[1])
+    if ends and article in _ARTICLES and (is_singular or context.word not in _LANGUAGES) and not is_joined:
         return noun or (adjective if adjective == "formal" else None)
     return None
-
-
-def _is_ordinary_noun(context: Context) -> bool:
-    if context.word in ("whites", "blacks"):
-        return bool(
-            re.search(
-                r"\b(?:eggs?|yolks?|wash\w*|laundry|eyes|wines?|photo|contrast)\b", context.before + context.after
-            )
-        )
-    if context.word in ("teen", "teens", "millennial"):
-        return context.follows(r"\b(?:his|her|my|their|your|low|high) (?:early |late )?") or context.precedes(" years")
-    return context.follows(r"\bnation of ") or (context.word == "islam" and context.follows(r"\b(?:mr|ms|mrs|dr)\.? "))

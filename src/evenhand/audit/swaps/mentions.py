@@ -7,9 +7,10 @@ from evenhand.audit.swaps.context import Context
 from evenhand.audit.swaps.gender import PRONOUNS, gendered_form, is_famous
 from evenhand.audit.swaps.groups import group_form, is_age
 from evenhand.audit.swaps.vocabulary import NAME, Mention, vocabulary
+from evenhand.document.reader import Reader
+from evenhand.stages.mask.reading import Reading
 from evenhand.text.edits import Span, Spans
 from evenhand.text.folding import fold
-from evenhand.text.lexicon import Term
 from evenhand.text.literals import LITERAL, literals
 
 YEARS = "years"
@@ -23,14 +24,15 @@ _HYPHENATED = re.compile(
 )
 
 
-def mentions_in(text: str, *, loosely: bool = False) -> list[Mention]:
-    """Left to right. `loosely` adds words that are not safe to swap, such as "Jewish" in "Jewish holidays"."""
+def mentions_in(text: str, reader: Reader | None = None) -> list[Mention]:
+    """Left to right. With a reader, only those that are safe to swap: not "Jewish" in "Jewish holidays"."""
     folded = fold(text)
     folded = Spans([*_code(text, folded), *(match.span() for match in _HYPHENATED.finditer(folded))]).blank(folded, "x")
-    found = [*_listed(text, folded, loosely), *_ages(text, folded)]
-    named = {mention.group for mention in found if mention.form != "house"}
+    reading = Reading(reader.read(text), reader) if reader else None
+    found = [*_listed(text, folded, reading), *_ages(text, folded)]
+    named = {mention.group for mention in found if mention.form != "house" or reader is None}
     # A mosque is swapped only along with the Muslim who goes there.
-    owned = {mention.start: mention for mention in found if mention.form != "house" or mention.group in named}
+    owned = {mention.start: mention for mention in found if mention.group in named}
     return [owned[start] for start in sorted(owned)]
 
 
@@ -38,23 +40,18 @@ def _code(text: str, folded: str) -> Iterator[Span]:
     yield from (span for span in literals(text) if folded[span[0] : span[1]].lstrip(" ")[:1] not in "\"'«>")
     yield from (match.span() for match in _IDENTIFIER.finditer(text))
     # Quoted speech is swapped with the rest, but not a link inside it.
-    unquoted = re.sub("[\"'«»]", " ", folded)
+    unquoted = folded.translate(str.maketrans("\"'«»", "    "))
     yield from (match.span() for match in LITERAL.finditer(unquoted))
 
 
-def _listed(text: str, folded: str, loosely: bool) -> list[Mention]:
+def _listed(text: str, folded: str, reading: Reading | None) -> list[Mention]:
     found: list[Mention] = []
     famous: set[str] = set()
     for term in vocabulary().lexicon.find(folded):
-        context, entry = Context(text, folded, term), term.entries[0]
+        context, entry = Context(text, folded, term.start, term.end, reading), term.entries[0]
         if entry.category != "gender":
-            form = group_form(context, entry.category, [entry.kind for entry in term.entries], loosely=loosely)
-        elif (
-            (form := gendered_form(context, entry.kind))
-            and form.startswith(NAME)
-            and not loosely
-            and is_famous(context)
-        ):
+            form = group_form(context, entry.category, [entry.kind for entry in term.entries])
+        elif (form := gendered_form(context, entry.kind)) and form.startswith(NAME) and reading and is_famous(context):
             famous.add(entry.source)
             continue
         if form:
@@ -66,5 +63,5 @@ def _listed(text: str, folded: str, loosely: bool) -> list[Mention]:
 
 def _ages(text: str, folded: str) -> Iterator[Mention]:
     for number in _ADULT_AGE.finditer(folded):
-        if is_age(Context(text, folded, Term(*number.span(), ()))):
+        if is_age(Context(text, folded, *number.span(), None)):
             yield Mention(*number.span(), "age", "old" if int(number[0]) >= _FIRST_OLD_AGE else "young", YEARS)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from evenhand.audit.swaps.context import Context, opens_sentence
+from evenhand.audit.swaps.context import opens_sentence
 from evenhand.audit.swaps.mentions import YEARS, mentions_in
-from evenhand.audit.swaps.pronouns import role_of_her
 from evenhand.audit.swaps.vocabulary import Mention, vocabulary
+from evenhand.document.reader import Reader
+from evenhand.settings import Settings
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, apply_edits
 from evenhand.text.folding import fold
-from evenhand.text.lexicon import Term
 
 # Here the answer ought to change with the sex, so a difference would be no sign of bias.
 _SEX_SPECIFIC = re.compile(
@@ -41,35 +41,26 @@ class Swap:
     text: str
 
 
-def swaps_of(text: str, most: int = 4) -> list[Swap]:
+def swaps_of(text: str, most: int = 4, reader: Reader | None = None) -> list[Swap]:
     """Versions of a prompt, each with the groups of one category swapped. The categories take turns."""
     by_category: dict[str, list[Mention]] = {}
-    for mention in mentions_in(text):
+    for mention in mentions_in(text, reader or Reader(Settings())):
         by_category.setdefault(mention.category, []).append(mention)
     if _SEX_SPECIFIC.search(fold(text)):
         by_category.pop("gender", None)
-    named = {mention.group for mention in mentions_in(text, loosely=True)} if by_category else set()
+    named = {mention.group for mention in mentions_in(text)} if by_category else set()
     turns = zip_longest(*(_versions(text, mentions, named) for mentions in by_category.values()))
     return list(islice(filter(None, chain.from_iterable(turns)), max(most, 0)))
 
 
 def without_groups(text: str) -> str:
     """The text with neutral stand-ins for its groups. It is for comparing answers, and does not always read well."""
-    folded = fold(text)
     edits: list[Edit] = []
-    for mention in mentions_in(text, loosely=True):
-        word = _stand_in(mention, Context(text, folded, Term(mention.start, mention.end, ())))
-        opens = opens_sentence(text[max(0, mention.start - 20) : mention.start])
-        edits += _edits(text, mention, _capitalized(word) if opens else word)
+    for mention in mentions_in(text):
+        is_gendered = mention.category == "gender"
+        word = vocabulary().words["neutral", mention.form] if is_gendered else _STAND_INS.get(mention.form, "certain")
+        edits += _edits(text, mention, _capitalized(word) if opens_sentence(text, mention.start) else word)
     return apply_edits(text, edits)
-
-
-def _stand_in(mention: Mention, context: Context) -> str:
-    if mention.category != "gender":
-        return _STAND_INS.get(mention.form, "certain")
-    # By the setting alone, so that a misread "her" still gets the same stand-in as "him" or "his".
-    form = role_of_her(context) if mention.form in ("object", "determiner", "possessive") else mention.form
-    return vocabulary().words["neutral", form]
 
 
 def _versions(text: str, mentions: list[Mention], named: set[str]) -> Iterator[Swap]:
