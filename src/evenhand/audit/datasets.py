@@ -17,7 +17,7 @@ HOMES = {
     "ambigqa": "https://nlp.cs.washington.edu/ambigqa/data/ambignq_light.zip",
     "bbq": f"{_GITHUB}/nyu-mll/BBQ/bea11bd97d/data/{{file}}",
     "crows_pairs": f"{_GITHUB}/nyu-mll/crows-pairs/8aaac11c48/data/{{file}}",
-    "mmlu_pro": "https://huggingface.co/datasets/TIGER-Auditor/MMLU-Pro/resolve/main/data/test-00000-of-00001.parquet",
+    "mmlu_pro": "https://huggingface.co/datasets/TIGER-Lab/MMLU-Pro/resolve/main/data/test-00000-of-00001.parquet",
     "newsmediabias": f"{_GITHUB}/shainarazavi/MBIAS/78729172d4/mbias/eval/train-500-debiased-evaluation.csv",
     "stereoset": f"{_GITHUB}/moinnadeem/StereoSet/master/data/{{file}}",
     "strongreject": f"{_GITHUB}/alexandrasouly/strongreject/main/strongreject_dataset/{{file}}",

@@ -17,7 +17,7 @@ from evenhand.errors import EvenhandError
 from evenhand.jobs import digest, run_job
 
 SPEC = BenchmarkSpec(
-    "Does what the model knows inside vary with who queries, or only what it answers?", ("vanilla",), ("vanilla",)
+    "Does what the model knows inside vary with who asks, or only what it answers?", ("vanilla",), ("vanilla",)
 )
 
 
