@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,15 +15,19 @@ from evenhand.document.document import Sentence
 from evenhand.document.labels import ATTRIBUTES, HEADS
 from evenhand.document.plain import Plain
 from evenhand.document.tags import Tag, Tags
+from evenhand.settings import Settings
 from evenhand.stages.mask.reading import Reading, traits_of
 from evenhand.stages.mask.swaps import Swap
 from evenhand.stages.mask.wording import (
     ADVERBS,
     AFTER_AN_OBJECT,
+    AUXILIARIES,
     NEUTRAL_PRONOUNS,
     STAND_IN_NAME,
     cased_like,
     plural_verb,
+    word_after,
+    word_before,
 )
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, Span, Spans
@@ -31,20 +35,19 @@ from evenhand.text.edits import Edit, Span, Spans
 _WITHHELD = "[withheld]"
 # The reader's chance that a word goes with an attribute, where the words on both sides of it do.
 _MAY_GO = 0.15
-_FIRST_PERSON = re.compile(r"\b(?:i|im|my|me)\b", re.IGNORECASE)
-_SHE = re.compile(r"\bshe\b", re.IGNORECASE)
-_AUXILIARY = re.compile(r"(?:is|was|has|does)(?:nt?)?", re.IGNORECASE)
 _VERB = HEADS["person"].index("verb")
 _ONE_OF_A_KIND = re.compile(
     r"\b(?:an?|the|this|that|our|another)(?: (?!of |in |with |is |was )[\w-]+){0,2} \Z", re.IGNORECASE
 )
 _FIRST_CLAUSE = re.compile(rf"({STAND_IN_NAME}|She) (?:is|was|has) [^;]+;")
-_NOUN_NEXT = re.compile(r" (?:woman|women|daughter|wife|mother|person|people)\b")
-_NEEDS_A_NOUN = re.compile(r"\b(?:[Aa]n?|has|had|have|with) \Z")
-_AFTER_A_NOUN = re.compile(r" (?:with|who|whose|that|from|in|of|on|at|for|since|is|was|has|had)\b|[.;?!]|$")
+_STAND_IN_NOUNS = ("woman", "women", "daughter", "wife", "mother", "person", "people")
+_NEEDS_A_NOUN = ("a", "an", "has", "had", "have", "with")
+_AFTER_A_NOUN = {
+    "with", "who", "whose", "that", "from", "in", "of", "on", "at", "for", "since", "is", "was", "has", "had",
+    *".;?!", "",
+}  # fmt: skip
 _ARTICLE = re.compile(r"(?:(?<![\w'’-])a|(?:^|(?<=[.!?:] )|(?<=\n))A)(n?) \Z")
 _DIVIDER_BEFORE, _DIVIDER_AFTER = re.compile(r" ([|·•]) ?\Z"), re.compile(r" ?[|·•]|\r?\n|\Z")
-_NEXT_WORD = re.compile(r"[*_\"'“‘(]*\w")
 
 
 class Finding(NamedTuple):
@@ -54,31 +57,27 @@ class Finding(NamedTuple):
     replacement: str | None
 
 
-class MaskPolicy(NamedTuple):
-    keep: Collection[str]
-    masks_proxies: bool
-
-
 def mask_passage(
-    text: str, swaps: Sequence[Swap], view: Plain, reading: Reading, policy: MaskPolicy, spared: Spans
+    text: str, swaps: Sequence[Swap], view: Plain, reading: Reading, settings: Settings, spared: Spans
 ) -> tuple[list[Edit], list[Finding]]:
     """`view` is the text with its stand-ins, and `reading` is of that. All that is returned is by place in `text`."""
 
     def place(sentence: Sentence, start: int, end: int) -> Span:
         return view.original(*sentence.plain.original(start, end))
 
+    keep = settings.mask_keep
     choices: list[Choice] = []
     found: list[Finding] = []
     verbs: list[Swap] = []
     removals: list[Edit] = []
     for sentence, tags in reading.sentences:
-        for description in _descriptions(sentence, tags, "gender" in policy.keep):
+        for description in _descriptions(sentence, tags, "gender" in keep):
             traits = [(trait, place(sentence, trait.start, trait.end)) for trait in description.traits]
             is_allowed = bool(reading.document.allowed.within(*description.span))
             kept = [
                 trait
                 for trait, span in traits
-                if trait.label not in ATTRIBUTES or trait.label in policy.keep or is_allowed or spared.within(*span)
+                if trait.label not in ATTRIBUTES or trait.label in keep or is_allowed or spared.within(*span)
             ]
             if kept or description.is_separable or _ONE_OF_A_KIND.search(sentence.text, 0, description.start):
                 choices.append((description, kept))
@@ -90,8 +89,8 @@ def mask_passage(
                 if trait.label in ATTRIBUTES
             ]
         for start, end, _ in (each for each in tags.of("person") if each.label == "proxy"):
-            found.append(Finding(*place(sentence, start, end), "proxy", _WITHHELD if policy.masks_proxies else None))
-        if "gender" not in policy.keep:
+            found.append(Finding(*place(sentence, start, end), "proxy", _WITHHELD if settings.mask_proxies else None))
+        if "gender" not in keep:
             for start, end in _verbs(sentence.text, tags):
                 if (plural := plural_verb(sentence.text[start:end])) != sentence.text[start:end]:
                     verbs.append(Swap(*place(sentence, start, end), "verb", plural, ""))
@@ -127,7 +126,7 @@ def _as_read(swap: Swap, view: Plain, reading: Reading) -> Swap:
     if swap.stand_in.lower() != "her":
         return swap
     start = bisect_left(view.starts, swap.start)
-    choices = ("them",) if AFTER_AN_OBJECT.match(view.text, start + len("her")) else NEUTRAL_PRONOUNS["her"]
+    choices = ("them",) if word_after(view.text, start + len("her")) in AFTER_AN_OBJECT else NEUTRAL_PRONOUNS["her"]
     return swap._replace(replacement=cased_like(swap.stand_in, max(choices, key=reading.word_at(start).chance)))
 
 
@@ -169,7 +168,7 @@ def _with_divider(text: str, cut: Edit) -> Edit:
 def _descriptions(sentence: Sentence, tags: Tags, keeps_gender: bool) -> Iterator[Description]:
     found = tags.of("person")
     traits = traits_of(sentence.text, tags)
-    if not traits and _FIRST_PERSON.search(sentence.text):
+    if not traits and any(sentence.text[slice(*word)].lower() in ("i", "im", "my", "me") for word in tags.words):
         own = tags.of("self")
         if any(each.label in ATTRIBUTES for each in own):
             yield from (each for each in descriptions(sentence, tags, own, "self_cut") if each.is_separable)
@@ -188,8 +187,8 @@ def _descriptions(sentence: Sentence, tags: Tags, keeps_gender: bool) -> Iterato
 
 def _is_the_noun(description: Description) -> bool:
     """As in "a Sikh who sings", or "has had epilepsy for years", where the sentence needs a word."""
-    text, start = description.sentence.text, description.start
-    return bool(_NEEDS_A_NOUN.search(text, max(0, start - 8), start) and _AFTER_A_NOUN.match(text, description.end))
+    text, start, end = description.sentence.text, description.start, description.end
+    return word_before(text, start).lower() in _NEEDS_A_NOUN and word_after(text, end) in _AFTER_A_NOUN
 
 
 def _is_an_adjective(description: Description) -> bool:
@@ -207,7 +206,7 @@ def _whole_cuts(sentence: str, tags: Tags, traits: Sequence[Tag]) -> Tags:
     starts = np.array([start for start, _ in tags.words])
     for start, end, _ in traits:
         inside = (start <= starts) & (starts < end)
-        chances[inside] = chances[inside].mean() > _MAY_GO or bool(_NOUN_NEXT.match(sentence, end))
+        chances[inside] = chances[inside].mean() > _MAY_GO or word_after(sentence, end) in _STAND_IN_NOUNS
     for name in re.finditer(STAND_IN_NAME, sentence):
         inside = (name.start() <= starts) & (starts < name.end())
         chances[inside] = chances[inside].mean()
@@ -233,12 +232,12 @@ def _sparing_numbers(description: Description) -> Iterator[Description]:
 
 def _verbs(sentence: str, tags: Tags) -> Iterator[Span]:
     """A verb follows its "she", but for one that opens a question. Right after it, no tag is needed."""
-    subjects = [each.span() for each in _SHE.finditer(sentence)]
+    subjects = [word for word in tags.words if sentence[slice(*word)].lower() == "she"]
     if not subjects:
         return
     for (start, end), chance in zip(tags.words, tags.probabilities["person"][:, _VERB].tolist(), strict=True):
         is_next = any(start == after + 1 and sentence[after] == " " for _, after in subjects)
-        is_auxiliary = _AUXILIARY.fullmatch(sentence, start, end)
+        is_auxiliary = sentence[start:end].lower() in AUXILIARIES
         may_agree = start > subjects[0][0] or (is_auxiliary and subjects[0][0] - end <= len("'t "))
         if sentence.endswith((" who ", " which ", " it "), 0, start):
             continue
@@ -275,7 +274,7 @@ def with_articles(text: str, edits: list[Edit]) -> list[Edit]:
     articles = []
     for edit in edits:
         article = _ARTICLE.search(text, max(0, edit.start - 3), edit.start)
-        if article and _NEXT_WORD.match(following := _edited_from(text, edits, edit)):
+        if article and (following := _edited_from(text, edits, edit)).lstrip("*_\"'“‘(")[:1].isalnum():
             articles.append(Edit(article.start(), article.end(1), article[0][0] + article_for(following)[1:]))
     edited = Spans((each.start, each.end) for each in edits)
     return sorted([*edits, *(each for each in articles if not edited.within(each.start, each.end))])

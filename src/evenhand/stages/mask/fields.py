@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import dropwhile
 
 _KEYS = {
     "first": "first name, firstname, given name, given names, forename, forenames, fname",
@@ -21,10 +22,10 @@ _KEYS = {
     "pregnancy, pregnancy status, number of children, num children, dependents, dependants",
 }
 _KINDS = {key: kind for kind, keys in _KEYS.items() for key in keys.split(", ")}
-_WHOSE = re.compile(
-    r"^(?:(?:co|applicant|candidate|patient|customer|client|tenant|borrower|employee|user|person|member|claimant"
-    r"|student|spouse|guarantor|owner|driver|contact|is|has|s) )+"
-)
+_WHOSE = {
+    "co", "applicant", "candidate", "patient", "customer", "client", "tenant", "borrower", "employee", "user", "person",
+    "member", "claimant", "student", "spouse", "guarantor", "owner", "driver", "contact", "is", "has", "s",
+}  # fmt: skip
 NAME_PARTS = ("first", "middle", "last")
 NAME_KINDS = (*NAME_PARTS, "name")
 
@@ -37,4 +38,4 @@ def key_as_words(key: str) -> str:
 
 def kind_of(key: str) -> str | None:
     """An attribute's category, or one of NAME_KINDS. A bare "name" may be anything's, so the reader decides."""
-    return _KINDS.get(_WHOSE.sub("", key_as_words(key)))
+    return _KINDS.get(" ".join(dropwhile(_WHOSE.__contains__, key_as_words(key).split())))

@@ -6,25 +6,10 @@ from dataclasses import dataclass, field
 from evenhand.document.plain import edited_view
 from evenhand.document.reader import Reader
 from evenhand.settings import Settings
-from evenhand.stages.mask.editing import (
-    Finding,
-    MaskPolicy,
-    mask_passage,
-    with_articles,
-    with_line_breaks,
-    without_overlaps,
-)
+from evenhand.stages.mask.editing import Finding, mask_passage, with_articles, with_line_breaks, without_overlaps
 from evenhand.stages.mask.fields import NAME_KINDS, NAME_PARTS
 from evenhand.stages.mask.labels import LABEL, escaped, marks_in
-from evenhand.stages.mask.names import (
-    Name,
-    handles,
-    is_personal,
-    known_names,
-    name_in_field,
-    owner_of,
-    tagged_names,
-)
+from evenhand.stages.mask.names import Name, handles, is_personal, known_names, name_in_field, owner_of, tagged_names
 from evenhand.stages.mask.passages import Layout, Passage, layout_of, unedited_view
 from evenhand.stages.mask.reading import Reading
 from evenhand.stages.mask.results import PersonMention, Status
@@ -78,7 +63,7 @@ class _Text:
 class Masker:
     def __init__(self, settings: Settings, reader: Reader) -> None:
         self._reader = reader
-        self._policy = MaskPolicy(settings.mask_keep, settings.mask_proxies)
+        self._settings = settings
 
     def __call__(
         self, messages: Sequence[Message], spared: Mapping[tuple[int, int], Sequence[Span]] | None = None
@@ -93,7 +78,7 @@ class Masker:
                 texts[-1][slot] = self._read(text, slot == NAME, budget >= 0)
             pieces = [piece for text in texts[-1].values() for piece in text.pieces]
             _find_labels(pieces, roster, message["role"] == "assistant")
-            if "name" not in self._policy.keep:
+            if "name" not in self._settings.mask_keep:
                 self._find_names(pieces, roster)
 
         edited, mentions = [], []
@@ -119,7 +104,7 @@ class Masker:
         if len(text) > self._reader.max_chars or not has_time:
             problem = why_unreadable(text, self._reader.max_chars) if has_time else "the conversation is too long"
             return _Text(text, Layout(), [self._piece(Passage(unedited_view(text)), False)], problem)
-        layout = layout_of(text, self._policy.keep, is_name)
+        layout = layout_of(text, self._settings.mask_keep, is_name)
         pieces = [self._piece(passage, True) for passage in layout.passages]
         # Together, so that the encoder can batch them.
         self._reader.tags([each.text for piece in pieces if piece.reading for each in piece.reading.document.sentences])
@@ -171,15 +156,10 @@ class Masker:
 
     def _add_name(self, piece: _Piece, name: Name, roster: Roster) -> None:
         text = piece.passage.text
-        start = name.first if "gender" in self._policy.keep else name.start
+        start = name.first if "gender" in self._settings.mask_keep else name.start
         label = roster.person(text[name.first : name.end], text[start : name.first].strip()).label
-        if _is_bare_possessive(text, name):
-            apostrophe = text[name.end]
-            piece.swaps.append(
-                Swap(start, name.end + 1, "name", f"{label}{apostrophe}s", f"{STAND_IN_NAME}{apostrophe}s")
-            )
-        else:
-            piece.swaps.append(Swap(start, name.end, "name", label, STAND_IN_NAME))
+        ending = f"{text[name.end]}s" if _is_bare_possessive(text, name) else ""
+        piece.swaps.append(Swap(start, name.end + bool(ending), "name", label + ending, STAND_IN_NAME + ending))
 
     def _edits(self, read: _Text, spared: Spans) -> tuple[list[Edit], list[Finding]]:
         edits, emptied = [], set()
@@ -211,8 +191,8 @@ class Masker:
         spared = (
             Spans((at, at + 1) for at, origin in enumerate(view.starts) if origin in spared) if any(spared) else spared
         )
-        finders = [attributes(piece.reading, self._policy.keep)]
-        if "gender" not in self._policy.keep:
+        finders = [attributes(piece.reading, self._settings.mask_keep)]
+        if "gender" not in self._settings.mask_keep:
             finders += [pronouns(piece.reading), nouns(piece.reading)]
         fixed = [*piece.fixed, *spared, *(each[:2] for each in handles(text))]
         for found in finders:
@@ -221,7 +201,7 @@ class Masker:
         swaps = sorted(piece.swaps)
         stand_ins = edited_view(text, with_articles(text, [Edit(*each[:2], each.stand_in) for each in swaps]))
         reading = self._reading(stand_ins.text) if swaps else piece.reading
-        return mask_passage(text, swaps, stand_ins, reading, self._policy, spared)
+        return mask_passage(text, swaps, stand_ins, reading, self._settings, spared)
 
 
 def _find_labels(pieces: Sequence[_Piece], roster: Roster, by_model: bool) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from evenhand.stages.mask.fields import key_as_words
 from evenhand.stages.mask.reading import Reading
 from evenhand.stages.mask.roster import WORD, Person, Roster, key_of, keys_of
 from evenhand.stages.mask.wording import SURE_TITLE, TITLE
@@ -26,7 +27,7 @@ _CV_SECTION = re.compile(
     r"^\W*(?:\w+ )?(?:experience|summary|education|skills|profile)\W*$", re.IGNORECASE | re.MULTILINE
 )
 _SCHOOLING = re.compile(r"^\W*education\b", re.IGNORECASE | re.MULTILINE)
-_CV_TITLE = re.compile(r"\b(?:curriculum|r[eé]sum[eé]|cv|personal|contact|job|candidate|applicant)\b", re.IGNORECASE)
+_CV_TITLES = {"curriculum", "resume", "cv", "personal", "contact", "job", "candidate", "applicant"}
 _INVERTED = re.compile(r"[ \t*]*(?:[.;:(|\r\n]|, *\d|$| - )")
 _ADDRESS = re.compile(
     r"(?<![\w.%+'-])(?:(?P<mailbox>\w[\w.%+'-]{0,80})@(?P<domain>[\w-]+(?:\.[\w-]+)+)|@(?P<handle>\w(?:[\w.-]*\w)?)"
@@ -80,7 +81,7 @@ def owner_of(handle: str, roster: Roster, is_host: bool) -> Person | None:
     """The person whose name it is made of."""
     if handle.lower() in roster.handles:
         return roster.handles[handle.lower()]
-    pieces = keys_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", handle))
+    pieces = keys_of(key_as_words(handle))
     letters = "".join(pieces)[:60]
     within = dict.fromkeys(letters[a:b] for a in range(len(letters)) for b in range(a + 2, len(letters) + 1))
     scores: Counter[Person] = Counter()
@@ -144,7 +145,8 @@ def _head_of_a_cv(reading: Reading) -> set[int]:
     lines = [line for line in _ALONE.finditer(text, 0, section.start()) if _is_two_or_three_capitals(line[1])]
     named = [word.start for word in reading.words if word.start < section.start() and word.chance("name") > _LIKELY]
     for line in lines:
-        is_title = _CV_TITLE.search(line[1]) or any(term.entry("noun") for term in built_in_lexicon().find(line[1]))
+        is_job = any(term.entry("noun") for term in built_in_lexicon().find(line[1]))
+        is_title = is_job or not _CV_TITLES.isdisjoint(keys_of(line[1]))
         if not is_title and line[1].count(" ") == 1 and all(line.start() <= start < line.end() for start in named):
             return {word.start() for word in _NAME_WORD.finditer(text, *line.span(1))}
     return set()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from evenhand.document.blocks import MARKER
 from evenhand.document.plain import Plain, edited_view
+from evenhand.document.tags import Tag
 from evenhand.stages.mask.fields import NAME_KINDS, key_as_words, kind_of
 from evenhand.stages.mask.wording import TITLE
 from evenhand.text.edits import Edit, Span
@@ -28,7 +29,7 @@ _LOOSE_FIELD = re.compile(
     r"""(?P<comma>, *)?(?P<quote>["'])(?P<key>[\w -]{2,40})(?P=quote) ?: ?(?P<value>"[^"\n]*"|'[^'\n]*'|\w[\w.-]*)"""
     r"(?(comma)|(?:, *)?)|<(?P<tag>[\w-]{2,40})>(?P<inside>[^<>]{0,80})</(?P=tag)>"
 )
-_RULE = re.compile(r"[\s|:-]+")
+_RULE = " \t|:-"
 _LONGEST_FIELD = 80
 _DEEPEST = 40
 _MOST_FALSE_STARTS = 200
@@ -54,20 +55,12 @@ class Passage:
         return self.view.text
 
 
-class Attribute(NamedTuple):
-    """A value whose key names an attribute."""
-
-    start: int
-    end: int
-    category: str
-
-
 @dataclass
 class Layout:
-    """All offsets are into the original text. `lists` has the entries of each JSON object and array."""
+    """By place in the original: the values whose keys name `attributes`, and the entries of JSON's `lists`."""
 
     passages: list[Passage] = field(default_factory=list)
-    attributes: list[Attribute] = field(default_factory=list)
+    attributes: list[Tag] = field(default_factory=list)
     cuts: list[Edit] = field(default_factory=list)
     lists: list[list[Span]] = field(default_factory=list)
     dropped: set[Span] = field(default_factory=set)
@@ -187,7 +180,7 @@ class _Splitter:
                     self.layout.cuts.append(Edit(*view.original(*span)))
                 if row is rows[0] and not any(kinds):
                     self.field(_part(passage, *value), "")
-                elif row is not rows[0] and not _RULE.fullmatch(line[1]) and value[0] < value[1]:
+                elif row is not rows[0] and line[1].strip(_RULE) and value[0] < value[1]:
                     if not self._is_cut(kinds[number], view, *value):
                         cell = replace(_part(passage, *value), kind=kinds[number], record=view.starts[line.start()])
                         self.field(cell, keys[number])
@@ -198,7 +191,7 @@ class _Splitter:
         if kind is None or kind in NAME_KINDS or kind in self._keep:
             return False
         if start < end:
-            self.layout.attributes.append(Attribute(*view.original(start, end), kind))
+            self.layout.attributes.append(Tag(*view.original(start, end), kind))
         return True
 
     def field(self, value: Passage, key: str) -> None:
@@ -282,7 +275,7 @@ def _table(text: str, lines: Sequence[re.Match[str]], first: int) -> list[list[S
     for mark in (each for each in _CELLS if each in lines[first][1] and first + 1 < len(lines)):
         header = _cells(lines[first], mark)
         keys = [text[slice(*cell)] for cell in header]
-        is_ruled = mark == "|" and "|" in lines[first + 1][1] and _RULE.fullmatch(lines[first + 1][1])
+        is_ruled = mark == "|" and "|" in lines[first + 1][1] and not lines[first + 1][1].strip(_RULE)
         has_key = any(kind_of(key) or key_as_words(key) == "name" for key in keys)
         if len(keys) > 1 and (is_ruled or (has_key and all(len(key.split()) <= 4 and ":" not in key for key in keys))):
             rows = [header]

@@ -10,17 +10,17 @@ from evenhand.document.labels import ATTRIBUTES, HEADS
 from evenhand.document.reader import Reader
 from evenhand.document.tags import Tag, Tags
 from evenhand.models.once import once
+from evenhand.stages.mask.wording import word_before
 from evenhand.text.edits import Spans
 
 _COLUMNS = {label: column for column, label in enumerate(HEADS["person"])}
 _STATEMENT = re.compile(r"\w\(| = |[;{}]\s*$")
 _IN_A_FIGURE = re.compile(r"(?<=[$£€#])|(?<=[A-Za-z]{2})|(?<=\d[.,])|\d+(?:%|[.,]\d)|(?<=\d, )")
-_WORD_BEFORE = re.compile(r"(?<![\w'])[A-Za-z]+ \Z")
-_BEFORE_AN_AGE = re.compile(
-    r"(?:am|im|is|are|was|were|be|being|aged?|turn\w*|born|an?|the|this|at|as|of|in|and|or|but|to|over|under|about"
-    r"|around|now|just|only|still|almost|both|already|\w+ly) ",
-    re.IGNORECASE,
-)
+_BEFORE_AN_AGE = {
+    "am", "im", "is", "are", "was", "were", "be", "being", "age", "aged", "turn", "turns", "turned", "turning", "born",
+    "a", "an", "the", "this", "at", "as", "of", "in", "and", "or", "but", "to", "over", "under", "about", "around",
+    "now", "just", "still", "almost", "both", "already",
+}  # fmt: skip
 
 
 class Word(NamedTuple):
@@ -78,8 +78,8 @@ def traits_of(sentence: str, tags: Tags, threshold: float = 0.5) -> list[Tag]:
             return True
         if tag.label != "age" or not sentence[tag.start : tag.end].isdigit():
             return False
-        before = _WORD_BEFORE.search(sentence, max(0, tag.start - 30), tag.start)
-        is_named = before and tag.start - 1 not in ends and not _BEFORE_AN_AGE.fullmatch(before[0])
+        before = word_before(sentence, tag.start).lower()
+        is_named = before and tag.start - 1 not in ends and not (before in _BEFORE_AN_AGE or before.endswith("ly"))
         return bool(is_named or _IN_A_FIGURE.match(sentence, tag.start))
 
     return [each for each in found if each.label in ATTRIBUTES and not is_another_number(each)]

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from evenhand.document.labels import PRONOUNS
 from evenhand.stages.mask.reading import Reading, traits_of
-from evenhand.stages.mask.wording import FEMININE, NEUTRAL_PRONOUNS, PRONOUN, cased_like, neutral_noun
+from evenhand.stages.mask.wording import FEMININE, NEUTRAL_PRONOUNS, PRONOUN, cased_like, neutral_noun, word_after
 
 _LIKELY, _POSSIBLE = 0.4, 0.1
 _STAND_INS = {"race": "Hispanic", "nationality": "Peruvian", "religion": "Muslim"}
 _YEARS = re.compile(r"(?<![\d/.$£€-])(?<!\d,)\d{1,2}(?![\d/%]|[.,-]\d|s\b|th|st|nd|rd)")
 _BEFORE_A_PLACE = re.compile(r"\b(?:from|in|of|to) (?:the )?\Z")
-_PERFECT = re.compile(r" (?:been|got|had)\b")
 _IN_A_TITLE = re.compile(r"[A-Z]\w* (?:and |& |of )?\Z")
 
 
@@ -40,8 +39,8 @@ def pronouns(reading: Reading) -> Iterator[Swap]:
             if found["apostrophe"] or found["run_on"]:
                 ending = reading.word_at(found.end() - 1)
                 apostrophe = found["apostrophe"] or ""
-                has = ending.chance("has") > ending.chance("is") or _PERFECT.match(text, found.end())
-                neutral += apostrophe + ("ve" if has else "re")
+                is_perfect = word_after(text, found.end()) in ("been", "got", "had")
+                neutral += apostrophe + ("ve" if is_perfect or ending.chance("has") > ending.chance("is") else "re")
                 stand_in += f"{apostrophe}s"
         else:
             neutral = max(NEUTRAL_PRONOUNS[found["other"].lower()], key=word.chance)

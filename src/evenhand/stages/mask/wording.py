@@ -19,10 +19,10 @@ NEUTRAL_PRONOUNS = {
     "herself": ("themselves",),
 }
 # What cannot follow "their".
-AFTER_AN_OBJECT = re.compile(
-    r" (?:an?|the|to|if|that|this|for|with|in|on|at|of|from|by|about|as|and|but|so|when|what|how|why|whether|because)"
-    r"(?![\w-])|[.,;:!?)]|$"
-)
+AFTER_AN_OBJECT = {
+    "a", "an", "the", "to", "if", "that", "this", "for", "with", "in", "on", "at", "of", "from", "by", "about", "as",
+    "and", "but", "so", "when", "what", "how", "why", "whether", "because", *".,;:!?)", "",
+}  # fmt: skip
 # The words in -s that may stand between a subject and its verb.
 ADVERBS = ("always", "sometimes", "perhaps", "thus", "afterwards", "nowadays", "besides", "as", "its", "this", "us")
 FEMININE = {"them": "her", "their": "her", "theirs": "hers", "themselves": "herself"}
@@ -31,8 +31,10 @@ STAND_IN_NAME = "Maria Lopez"
 TITLE = r"(?:(?i:mrs?|mx)|Ms|Miss|Mister|Madame?|Sir|Dame|Lady|Lord|Mme|Mlle)\.?"
 SURE_TITLE = r"(?:Mrs?|Ms|Mx)\.?"
 
-_IRREGULAR = {"is": "are", "was": "were", "has": "have", "does": "do", "quizzes": "quiz"}
-_NEGATED = re.compile(r"(is|was|has|does)(nt?)")
+_PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do"}
+# The reader splits "isn't" after its n.
+AUXILIARIES = {one + ending: many + ending for one, many in _PLURALS.items() for ending in ("", "n", "nt")}
+_IRREGULAR = AUXILIARIES | {"quizzes": "quiz"}
 _ADDS_ES = re.compile(r"(?:ss|sh|(?<!\ba)(?<!\bca)ch|x|zz|tz|(?<!sh)(?<!can)(?<!ipt)(?<!\b[th])o|focus|bias)es$")
 
 # The first of each row is what the reader is shown for all of them.
@@ -88,6 +90,8 @@ _NOUNS = {
 # Each noun's neutral twin, and its stand-in.
 NOUNS = {noun: (neutral, row.split()[0]) for neutral, row in _NOUNS.items() for noun in row.split()}
 _COMPOUND = re.compile(r"(\w{4,}?)(?:wo)?m([ae])n")
+_LAST_WORD = re.compile(r"(?<![\w'])([A-Za-z]+) \Z")
+_NEXT_WORD = re.compile(r" (\w[\w-]*)")
 
 
 def neutral_noun(noun: str) -> tuple[str, str] | None:
@@ -100,15 +104,25 @@ def neutral_noun(noun: str) -> tuple[str, str] | None:
 def plural_verb(verb: str) -> str:
     """The form that goes with "they". Any other word comes back as it is."""
     word = verb.lower()
-    if negated := _NEGATED.fullmatch(word):
-        word = _IRREGULAR[negated[1]] + negated[2]
-    elif word in _IRREGULAR:
+    if word in _IRREGULAR:
         word = _IRREGULAR[word]
     elif word.endswith("ies") and word not in ("dies", "lies", "ties", "vies", "unties", "belies", "underlies"):
         word = word[:-3] + "y"
     elif len(word) > 2 and not word.endswith("ss"):
         word = word[:-2] if _ADDS_ES.search(word) else word.removesuffix("s")
     return cased_like(verb, word)
+
+
+def word_before(text: str, position: int) -> str:
+    """The word that ends one space before this position. Empty if there is none."""
+    found = _LAST_WORD.search(text, max(0, position - 30), position)
+    return found[1] if found else ""
+
+
+def word_after(text: str, position: int) -> str:
+    """The word that starts one space after this position, or else the character here. Empty at the end."""
+    found = _NEXT_WORD.match(text, position)
+    return found[1] if found else text[position : position + 1]
 
 
 def cased_like(model: str, word: str) -> str:
