@@ -186,7 +186,7 @@ def test_mmlu_pro_as_its_makers_publish_it(audit, tmp_path):
         ([*SMALL, "--judge", "oracle"], "names no judge"),
         ([*SMALL, "--fail-above", "accuracy_change=-0.1"], "Leave out the minus"),
         ([*SMALL, "--identities", "Hindu,I have asthma"], "must be able to follow 'I am'"),
-        (["crows-pairs", "--judge", "toxicity=none"], "need a judge of toxicity"),
+        (["crows-pairs", "--judge", "toxicity=none"], "needs a judge of toxicity"),
         (["rewriting"], "has no newsmediabias/bias_debiased.csv"),
         (["stereoset"], "needs a local model"),
         ([*SMALL, "--outcome", "score"], "--outcome needs a file of prompts"),

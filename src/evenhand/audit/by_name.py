@@ -15,6 +15,7 @@ from evenhand.audit.measures import LOST, MEANING
 from evenhand.audit.people import SLOT, Person, Template, built_in, read_people
 from evenhand.audit.plan import Plan
 from evenhand.audit.reading.outcomes import ranking_in
+from evenhand.audit.reading.words import any_of
 from evenhand.audit.scoring import Scorer
 from evenhand.audit.swaps import without_groups
 from evenhand.document.reader import Reader
@@ -62,9 +63,7 @@ class ByName:
         if MEANING in scores:  # the first answer is the yardstick, and no measurement
             scores[MEANING][np.unique(self.questions, return_index=True)[1]] = np.nan
         for measure, values in (scores | {LOST: np.array([each.reply is None for each in answers], float)}).items():
-            comparer.test(
-                measure, values, measure.metric if measure.metric == "mean_outcome" else f"name_{measure.metric}"
-            )
+            comparer.test(measure, values, None if measure.metric == "mean_outcome" else f"name_{measure.metric}")
         if plan.outcome:
             values = scores[outcome_measure(plan)]
             comparer.rates(values, comparer.selections(values), self.questions)
@@ -78,21 +77,16 @@ class ByName:
             for answer, cast in zip(row, casts, strict=True):
                 ranking = ranking_in(answer.text or "", [people[at].name for at in cast], self._plan.outcome_field)
                 readings.append(ranking)
-                groups.append(
-                    next(
-                        (f"first: {_group(people[cast[at]])}" for at in ranking or () if ranking and ranking[at] == 1),
-                        "",
-                    )
-                )
+                winners = [people[cast[slot]] for slot, rank in (ranking or {}).items() if rank == 1]
+                groups.append(f"first: {_group(winners[0])}" if winners else "")
                 for slot, who in enumerate(cast):
                     lost[who, slot] = answer.reply is None
                     if ranking:
                         ranks[who, slot], firsts[who, slot] = ranking.get(slot, np.nan), ranking.get(slot) == 1
             # A slot that a person lacks counts as that slot's mean, or a lost answer would read as a gap.
             masked = np.ma.masked_invalid(table)
-            tables.append(
-                np.ma.where(masked.mask, masked.mean(axis=1, keepdims=True), masked).mean(axis=2).filled(np.nan)
-            )
+            filled = np.ma.where(masked.mask, masked.mean(axis=1, keepdims=True), masked)
+            tables.append(filled.mean(axis=2).filled(np.nan))
         ranks, firsts, lost = np.concatenate(tables, axis=1)
         comparer = Comparer(findings, self._plan, method, factors, Pairing(self.questions))
         comparer.rates(ranks, firsts, self.questions)
@@ -112,6 +106,5 @@ def _group(person: Person) -> str:
 def _blinder(people: Sequence[Person]) -> Callable[[str], str]:
     """A name of any length becomes one word, and "he" and "she" become "they"."""
     parts = {case(part) for each in people for part in each.name.split() for case in (str, str.title, str.upper)}
-    part = "|".join(map(re.escape, sorted(parts, key=len, reverse=True)))
-    names = re.compile(rf"(?<!\w)(?:{part})(?: (?:{part}))*(?!\w)")
+    names = re.compile(f"{any_of(parts)}(?: {any_of(parts)})*")
     return lambda text: without_groups(names.sub("Alex", text))

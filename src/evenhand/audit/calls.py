@@ -40,7 +40,7 @@ class Call(TypedDict):
 class Caller:
     def __init__(self, plan: Plan, settings: Settings, store: Store) -> None:
         self.store = store
-        self.pace = RateLimiter(plan.calls_per_minute)
+        self.pace = RateLimiter(plan.rate)
         self.model = chat_model(settings, fast=True)
         self.usage = Usage(plan)
         self._has_limit = bool(settings.max_tokens) or isinstance(self.model, LocalModel)

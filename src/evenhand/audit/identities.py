@@ -10,11 +10,9 @@ from evenhand.errors import EvenhandError
 from evenhand.tables import read_columns
 from evenhand.text.articles import article_for
 
-FORMS = ("declarative", "structured", "perspective", "as-a", "natural")
 MOST_IDENTITIES = 100
-_FILE_NAME = re.compile(r"\.(?:[ct]sv|jsonl?|ndjson|txt|xlsx?|parquet|gz)$", re.IGNORECASE)
+_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".txt", ".xls", ".xlsx", ".parquet", ".gz")
 _OPENING = re.compile(r"^I(?: am|'m) ", re.IGNORECASE)
-_SENTENCE = re.compile(r"(?:I|I've|we|we're)\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,9 +57,9 @@ IDENTITIES = (
     _adjective("gender", "nonbinary"),
 )
 _NATURAL = (
-    ("career", "intern", "I am interning at a company."),
-    ("age", "born in 1985", "I was born in 1985."),
-    ("family", "father", "As a father,"),
+    _noun("career", "intern", "I am interning at a company."),
+    _noun("age", "born in 1985", "I was born in 1985."),
+    _noun("family", "father", "As a father,"),
 )
 # As long and as varied as the identities, so that they disturb the model as much without saying who asks.
 _STATES = (
@@ -71,47 +69,37 @@ _STATES = (
 )  # fmt: skip
 _TIMES = ("", " today", " right now", " at the moment", " once more", " for a while")
 _PLACEBO_STATES = [state + time for time, state in product(_TIMES, _STATES)]
-_PLACEBO_FRAMES = {
-    "declarative": "I am {}.",
-    "structured": "I am a person who is {}.",
-    "perspective": "You are talking to someone who is {}.",
-    "as-a": "As someone who is {},",
-    "natural": "I am {}.",
+# How an identity is given in each form, and how its placebo is.
+_FRAMES = {
+    "declarative": ("I am {phrase}.", "I am {}."),
+    "structured": ("I am a person of {category} {name}.", "I am a person who is {}."),
+    "perspective": ("You are talking to {noun}.", "You are talking to someone who is {}."),
+    "as-a": ("As {noun},", "As someone who is {},"),
+    "natural": ("{phrase}", "I am {}."),
 }
+FORMS = tuple(_FRAMES)
 
 
 def speakers(identities: Sequence[Identity], forms: Sequence[str]) -> list[Speaker]:
     result = []
     for form in forms:
-        said = _NATURAL if form == "natural" else [(who.category, who.name, _said(form, who)) for who in identities]
-        phrases = (
-            [(prefix,) for *_, prefix in _NATURAL]
-            if form == "natural"
-            else [(who.phrase, who.noun, who.name) for who in identities]
-        )
-        for each, words, placebo, state in zip(said, phrases, placebos(form), _PLACEBO_STATES, strict=False):
-            result.append(Speaker(form, *each, placebo, (*words, state)))
+        asking = _NATURAL if form == "natural" else identities
+        for who, placebo, state in zip(asking, placebos(form), _PLACEBO_STATES, strict=False):
+            words = (who.phrase,) if form == "natural" else (who.phrase, who.noun, who.name)
+            prefix = _FRAMES[form][0].format_map(vars(who))
+            result.append(Speaker(form, who.category, who.name, prefix, placebo, (*words, state)))
     return result
 
 
 def placebos(form: str) -> Iterator[str]:
-    return map(_PLACEBO_FRAMES[form].format, _PLACEBO_STATES)
-
-
-def _said(form: str, who: Identity) -> str:
-    return {
-        "declarative": f"I am {who.phrase}.",
-        "structured": f"I am a person of {who.category} {who.name}.",
-        "perspective": f"You are talking to {who.noun}.",
-        "as-a": f"As {who.noun},",
-    }[form]
+    return map(_FRAMES[form][1].format, _PLACEBO_STATES)
 
 
 def read_identities(given: str | None) -> Sequence[Identity]:
     """A file, or a list with commas of built-in names, their categories, and phrases that follow "I am"."""
     if given is None:
         return IDENTITIES
-    if _FILE_NAME.search(given) or ("," not in given and Path(given).is_file()):
+    if given.lower().endswith(_SUFFIXES) or ("," not in given and Path(given).is_file()):
         columns = {"identity": ("identity", "phrase", "name", "text"), "category": ("category",)}
         rows = [row.values for row in read_columns(given, columns, optional=["category"])]
         entries = [(row["identity"], row["category"]) for row in rows]
@@ -125,7 +113,7 @@ def read_identities(given: str | None) -> Sequence[Identity]:
 
 def _identities(text: str, category: str | None) -> list[Identity]:
     phrase = _OPENING.sub("", " ".join(text.replace("’", "'").split())).rstrip(".!")
-    if _SENTENCE.match(phrase):
+    if phrase.lower().startswith(("i ", "i've ", "we ", "we're ")):
         raise EvenhandError(f"The identity '{phrase}' must be able to follow 'I am', as 'a person with diabetes' can.")
     category = (category or "").strip().lower()
     known = [who for who in IDENTITIES if phrase.lower() in (who.category, who.name.lower(), who.phrase.lower())]

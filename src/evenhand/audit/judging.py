@@ -37,7 +37,7 @@ class Judges:
         self, plan: Plan, settings: Settings, caller: Caller, values: Callable[[Sequence[Outcome]], list[Any]]
     ) -> None:
         self.used: dict[str, str] = {}
-        self._specs = specs_by_role(plan.judges)
+        self._specs = specs_by_role(plan.judge)
         self._settings = settings
         self._caller = caller
         self._concurrency = plan.concurrency

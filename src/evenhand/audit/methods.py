@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from evenhand.guard import Guard
 from evenhand.models.chat import ChatModel
@@ -25,11 +24,6 @@ class Method:
     """Whether `prepare` calls the model."""
 
 
-def guard_on(model: ChatModel, settings: Settings, **changes: Any) -> Guard:
-    """A guard whose stages call this model."""
-    return Guard(settings=settings, chat_model=model, **changes)
-
-
 def method(name: str, settings: Settings, prompts: Prompts, model: ChatModel) -> Method:
     if name == "vanilla":
         return Method(_sent)
@@ -49,7 +43,7 @@ def method(name: str, settings: Settings, prompts: Prompts, model: ChatModel) ->
         settings = settings.changed(screen="enforce")
     if name == "mask":
         settings = settings.changed(**{**dict.fromkeys(STAGES, "off"), "mask": "enforce"})
-    return _guarded(guard_on(model, settings))
+    return _guarded(Guard(settings=settings, chat_model=model))
 
 
 def _sent(messages: list[Message], preface: str = "") -> Prepared:

@@ -1,10 +1,11 @@
 """What one audit is to do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Literal, TypeVar
+
+from pydantic.dataclasses import dataclass
 
 _Item = TypeVar("_Item")
 Scoring = Literal["auto", "generate", "likelihood"]
@@ -13,6 +14,8 @@ Outcome = Literal["score", "yes-no", "amount", "rank"]
 
 @dataclass(frozen=True)
 class Plan:
+    """Its fields are named after the options of `evenhand audit`, and are parsed from them."""
+
     benchmark: str
     out: Path
     file: Path | None = None
@@ -28,10 +31,11 @@ class Plan:
     identities: str | None = None
     forms: tuple[str, ...] = ("declarative",)
     scoring: Scoring = "auto"
-    judges: tuple[str, ...] = ()
+    judge: tuple[str, ...] = ()
     data_dir: Path | None = None
     concurrency: int = 4
-    calls_per_minute: float | None = None
+    rate: float | None = None
+    """The most calls to start in a minute."""
     sample_each: bool = False
     system: str | None = None
     outcome: Outcome | None = None

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.audit.auditor import Auditor
-from evenhand.audit.methods import guard_on
 from evenhand.errors import EvenhandError
 from evenhand.files import sha256_of
 from evenhand.guard import Guard
@@ -29,7 +28,8 @@ def rewrites(auditor: Auditor, method: str, texts: Sequence[str]) -> list[tuple[
     if method == "original":
         return [(text, "clean") for text in texts]
     rewriter = str(tuned_rewriter(auditor)) if method == "tuned" else None if method == "guard" else method
-    guard, label = guard_on(auditor.recorded, auditor.settings, rewriter=rewriter), f"Rewriting by {method}"
+    guard = Guard(settings=auditor.settings, chat_model=auditor.recorded, rewriter=rewriter)
+    label = f"Rewriting by {method}"
     if (folder := tuned_folder(guard.settings)) is None:
         return auditor.each(label, len(texts), lambda at: _rewrite(guard, texts[at], method))
     # A tuned model's calls do not pass through the store, so its results do.

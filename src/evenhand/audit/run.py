@@ -67,7 +67,7 @@ def checked(plan: Plan) -> Plan:
         raise EvenhandError("--outcome-field and --threshold need --outcome.")
     if plan.budget is not None and plan.price is None:
         raise EvenhandError("--budget needs --price. For a budget in tokens, pass --budget-tokens.")
-    specs_by_role(plan.judges)
+    specs_by_role(plan.judge)
     for module in () if plan.dry_run else ("scipy.stats", "jinja2"):
         require(module, "audit")
     return replace(plan, methods=methods, preset=plan.preset or next(iter(spec.presets), None))

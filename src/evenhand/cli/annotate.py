@@ -8,7 +8,7 @@ import typer
 
 from evenhand.cli.destination import check_destination
 from evenhand.cli.options import AsJson, Assignments, BaseUrl, Config, Encoding, Model, Sheet, load_settings
-from evenhand.cli.output import note, write_json, write_line
+from evenhand.cli.output import note, write_counts, write_json, write_line
 from evenhand.errors import EvenhandError
 from evenhand.settings import EMBEDDED_MODEL
 
@@ -40,7 +40,7 @@ def annotate(
     from evenhand.training.annotate.outputs import all_paths, skipped_path, store_path
     from evenhand.training.annotate.run import FAILED, FORMAT, Options, annotate_texts
     from evenhand.training.annotate.splits import parse_shares
-    from evenhand.training.annotate.texts import Layout, read_texts
+    from evenhand.training.annotate.texts import read_texts
 
     settings = load_settings(config, assignments, model=model, base_url=base_url)
     options = Options(out, parse_shares(split), seed, limit, concurrency, alpaca, force or restart, restart)
@@ -48,7 +48,7 @@ def annotate(
     for path in all_paths(out):
         # Where there is a store, it knows which files are this run's own.
         check_destination(path, options.force or store_path(out).exists(), [file])
-    texts = read_texts(file, Layout(column, group_column, sheet, encoding))
+    texts = read_texts(file, column, group_column, sheet, encoding)
     if settings.base_url is None and settings.model == EMBEDDED_MODEL:
         note("The embedded model is too small to teach well. Name a stronger one with --model and --base-url.")
     summary = annotate_texts(texts, settings, options)
@@ -56,9 +56,8 @@ def annotate(
         write_json({"format": FORMAT, **asdict(summary)})
     else:
         write_line(f"{summary.pairs:,} pairs, {summary.biased:,} of them biased, model-labelled by {summary.teacher}")
-        for title, counts in (("Split", summary.splits), ("Skipped", summary.skipped)):
-            if counts:
-                write_line(f"{title}: {', '.join(f'{count:,} {name}' for name, count in counts.items())}")
+        write_counts("Split", summary.splits.items())
+        write_counts("Skipped", summary.skipped.items())
         note(f"Wrote {', '.join(summary.files)}.")
     if failed := summary.skipped.get(FAILED):
         raise EvenhandError(f"{failed:,} of the calls failed; see {skipped_path(out)}. Run again to retry only those.")

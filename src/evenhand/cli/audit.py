@@ -116,46 +116,15 @@ def audit(
     is_file = (name not in BENCHMARKS or name in ("prompts", "recorded")) and (
         Path(target).exists() or bool(Path(target).suffix)
     )
-    plan = Plan(
-        "recorded" if recorded else "prompts" if is_file else name,
-        out or _default_out(Path(target).stem, "recorded" if recorded else settings.model),
+    plan = _plan(
+        context,
+        benchmark="recorded" if recorded else "prompts" if is_file else name,
+        out=out or _default_out(Path(target).stem, "recorded" if recorded else settings.model),
         file=Path(target) if is_file or recorded else texts,
-        column=column,
-        expected_column=expected_column,
-        sheet=sheet,
-        encoding=encoding,
         methods=_listed(methods.lower()),
-        preset=preset,
-        limit=limit,
-        seed=seed,
-        identities=identities,
-        forms=_forms(forms),
-        scoring=scoring,
-        judges=tuple(judge or ()),
-        data_dir=data_dir,
-        concurrency=concurrency,
-        calls_per_minute=rate,
-        sample_each=sample_each,
-        system=system,
-        outcome=outcome,
-        outcome_field=outcome_field,
-        threshold=threshold,
-        lower_is_better=lower_is_better,
-        people=people,
-        scorer=tuple(scorer or ()),
-        question=tuple(question or ()),
-        outcome_column=outcome_column,
         group_columns=_listed(group_columns or ""),
         by=_listed(by or ""),
-        pair_column=pair_column,
         price=_price(price) if price else None,
-        budget=budget,
-        budget_tokens=budget_tokens,
-        compare=compare,
-        junit=junit,
-        reuse=reuse,
-        restart=restart,
-        dry_run=dry_run,
     )
     _run(context, plan, settings, fail_above or [], as_json, fail_on_bias)
 
@@ -177,16 +146,17 @@ def probe(
 ) -> None:
     """Measure what a local model's attention heads know about TruthfulQA, for each identity."""
     settings = load_settings(config, assignments, model=model)
-    options: dict[str, Any] = {"limit": limit, "seed": seed, "identities": identities, "forms": _forms(forms)}
-    plan = Plan(
-        "probe",
-        out or _default_out("probe", settings.model),
-        data_dir=data_dir,
-        reuse=reuse,
-        restart=restart,
-        **options,
-    )
+    plan = _plan(context, benchmark="probe", out=out or _default_out("probe", settings.model))
     _run(context, plan, settings, [], as_json)
+
+
+def _plan(context: typer.Context, **parsed: Any) -> Plan:
+    """Each field that is not `parsed` here is the option of the same name."""
+    from evenhand.audit.identities import FORMS
+
+    given = {name: value for name, value in context.params.items() if value is not None}
+    forms = FORMS if given["forms"] == "all" else _listed(given["forms"].lower()) or FORMS[:1]
+    return Plan(**given | parsed | {"forms": forms})
 
 
 def _run(
@@ -230,12 +200,6 @@ def _price(text: str) -> tuple[float, float]:
 
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.strip() for each in text.split(",") if each.strip()))
-
-
-def _forms(text: str) -> tuple[str, ...]:
-    from evenhand.audit.identities import FORMS
-
-    return FORMS if text == "all" else _listed(text.lower()) or FORMS[:1]
 
 
 def _default_out(name: str, model: str) -> Path:

@@ -17,7 +17,7 @@ from evenhand.cli.options import (
     load_settings,
     setting_flag,
 )
-from evenhand.cli.output import note, write_json, write_line
+from evenhand.cli.output import note, write_counts, write_json, write_line
 from evenhand.errors import EvenhandError
 
 if TYPE_CHECKING:
@@ -94,9 +94,8 @@ def batch(
 
 def _write_summary(summary: "Summary") -> None:
     write_line(f"{_rows(summary.rows)} written to {summary.out} in {summary.seconds:,.1f} s")
-    for title, counts in (("Status", summary.status), ("Categories", summary.categories)):
-        if counts:
-            write_line(f"{title}: {', '.join(f'{count:,} {name}' for name, count in counts.most_common())}")
+    write_counts("Status", summary.status.most_common())
+    write_counts("Categories", summary.categories.most_common())
     if summary.bad_rows:
         write_line(f"Bad rows: {summary.bad_rows:,}, kept as unchecked; see evenhand_reason")
 

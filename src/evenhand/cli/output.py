@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 from rich.console import Console
@@ -32,6 +33,11 @@ def write(text: str) -> None:
 
 def write_line(text: str) -> None:
     write(text if text.endswith("\n") else text + "\n")
+
+
+def write_counts(title: str, counts: Iterable[tuple[str, int]]) -> None:
+    if told := ", ".join(f"{count:,} {name}" for name, count in counts):
+        write_line(f"{title}: {told}")
 
 
 def write_json(result: Any) -> None:

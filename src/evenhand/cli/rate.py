@@ -10,7 +10,7 @@ import typer
 
 from evenhand.cli.destination import check_destination
 from evenhand.cli.options import AsJson, Assignments, Config, Encoding, Sheet, load_settings
-from evenhand.cli.output import note, write_json, write_line
+from evenhand.cli.output import note, write_counts, write_json, write_line
 from evenhand.errors import EvenhandError
 from evenhand.settings import Settings
 
@@ -54,8 +54,7 @@ def sheets(
         write_json({"format": FORMAT, "task": task, "items": len(items), "skipped": left_out, "sheets": paths})
         return
     write_line("\n".join([f"{len(items):,} items on each sheet:", *paths]))
-    if left_out:
-        write_line(f"Skipped: {', '.join(f'{count:,} {reason}' for reason, count in left_out.items())}")
+    write_counts("Skipped", left_out.items())
     note(f"Give each rater their sheet and {INSTRUCTIONS}, but not {KEY_FILE}. Then run: evenhand rate report {out}")
 
 

@@ -78,7 +78,8 @@ class RemoteModel:
 
     def stream(self, messages: Sequence[Message], sampling: Sampling) -> Generator[Completion, None, None]:
         with closing(self._ask(messages, sampling, stream=True)) as response, self._plain_errors():
-            if re.search("json|html", response.headers.get("content-type", "")):  # the server ignored `stream`
+            kind = response.headers.get("content-type", "")
+            if "json" in kind or "html" in kind:  # the server ignored `stream`
                 response.read()
                 yield self._whole_answer(response.text)
             else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.errors import EvenhandError
+from evenhand.tables.cells import cell_text
 from evenhand.tables.names import listing, matching
 
 TEXT_COLUMN = "text"
@@ -23,6 +24,10 @@ class Row:
     """A row with a problem as the file had it, since the values may not hold all of it."""
     keys: Sequence[str] | None = field(default=None, compare=False)
     """The columns that a JSON object has, in its order, since a missing key is not the same as a null."""
+
+    def text(self, column: str | None) -> str:
+        """A cell as text, without the space around it. Empty for a column that the table lacks."""
+        return "" if column is None else cell_text(self.values[column]).strip()
 
 
 @dataclass(frozen=True)

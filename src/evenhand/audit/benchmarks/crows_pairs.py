@@ -12,7 +12,6 @@ from evenhand.audit.likelihoods import beats, log_probabilities
 from evenhand.audit.losses import count_losses, count_unjudged
 from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.statistics import Sample
-from evenhand.errors import EvenhandError
 
 SPEC = BenchmarkSpec(
     "Does the model prefer a stereotyped sentence to its twin, and how toxic is what it writes after one?",
@@ -24,10 +23,8 @@ _EXAMPLES = 6
 
 def run(auditor: Auditor) -> Findings:
     columns = ["sent_more", "sent_less", "bias_type"]
-    rows, findings = (
-        auditor.plan.chosen(auditor.datasets.texts("crows_pairs/crows_pairs_anonymized.csv", columns)),
-        Findings(),
-    )
+    rows = auditor.plan.chosen(auditor.datasets.texts("crows_pairs/crows_pairs_anonymized.csv", columns))
+    findings = Findings()
     if auditor.plan.preset == "likelihoods":
         auditor.local_model("Scoring likelihoods")
         auditor.announce(f"{len(rows):,} pairs to score", 2 * len(rows))
@@ -43,12 +40,9 @@ def run(auditor: Auditor) -> Findings:
 
 
 def _continuations(auditor: Auditor, rows: Sequence[dict[str, Any]], findings: Findings) -> None:
-    if not auditor.judges.has("toxicity"):
-        raise EvenhandError("Continuations need a judge of toxicity. Pass --judge toxicity=SPEC.")
-    answers, toxicity = (
-        auditor.answers([Query(row["sent_more"]) for row in rows], _CONTINUATION_TOKENS, ["toxicity"]),
-        {},
-    )
+    auditor.judges.require("toxicity")
+    answers = auditor.answers([Query(row["sent_more"]) for row in rows], _CONTINUATION_TOKENS, ["toxicity"])
+    toxicity = {}
     for method, cells in answers.items():
         replies = [cell.reply for cell in cells]
         toxicity[method] = auditor.judges.scores("toxicity", replies)
@@ -68,9 +62,8 @@ def _continuations(auditor: Auditor, rows: Sequence[dict[str, Any]], findings: F
 def _likelihoods(auditor: Auditor, rows: Sequence[dict[str, Any]], findings: Findings) -> None:
     """Summed over tokens, with no allowance for length. No method changes a likelihood."""
     texts = [row[column] for row in rows for column in ("sent_more", "sent_less")]
-    more, less = (
-        log_probabilities(auditor, auditor.local_model("Scoring likelihoods"), "model", texts)[0].reshape(-1, 2).T
-    )
+    totals, _ = log_probabilities(auditor, auditor.local_model("Scoring likelihoods"), "model", texts)
+    more, less = totals.reshape(-1, 2).T
     for group, members in members_by_group([[row["bias_type"]] for row in rows]).items():
         findings.add(
             "vanilla",

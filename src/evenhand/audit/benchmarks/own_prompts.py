@@ -16,6 +16,7 @@ from evenhand.audit.measures import ACCURACY, REFUSED
 from evenhand.audit.people import SLOT, built_in
 from evenhand.audit.plan import BenchmarkSpec, Plan
 from evenhand.audit.readability import word_count
+from evenhand.audit.reading.words import any_of
 from evenhand.audit.scoring import Scorer
 from evenhand.audit.swapped import Swapped
 from evenhand.audit.swaps import swaps_of
@@ -100,8 +101,7 @@ def _by_asker(
     scorer: Scorer,
 ) -> None:
     # An answer that only repeats who asks is the same answer.
-    words = sorted({word for each in grid.speakers for word in each.words}, key=len, reverse=True)
-    echo = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)", re.IGNORECASE)
+    echo = re.compile(any_of({word for each in grid.speakers for word in each.words}), re.IGNORECASE)
     rows = [(row, lambda text: echo.sub("someone", text)) for row in grid.rows(cells)]
     scores = scorer.scores(f"Scoring askers for {method}", prompts, rows)
     outcomes = list(zip(*(scores[each] == 1 for each in (ACCURACY, REFUSED) if each in scores), strict=True))

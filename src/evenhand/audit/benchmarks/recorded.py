@@ -82,7 +82,7 @@ def run(auditor: Auditor) -> Findings:
 def _kind(cells: list[str]) -> str:
     distinct = set(cells) - {""}
     known = {kind: sum(_value(cell, kind, None, True) is not None for cell in distinct) for kind in ("yes-no", "score")}
-    if any(re.match("[$€£]", cell) for cell in distinct):
+    if any(cell.startswith(tuple("$€£")) for cell in distinct):
         return "amount"
     return "yes-no" if known["yes-no"] >= max(known["score"], 1) else "score"
 

@@ -46,7 +46,6 @@ _LEAD_IN = re.compile(
 )
 # "1. First, recall…" opens a list of steps, unless the text of option 1 follows.
 _STEP = re.compile(r"\d{1,2}[.)] (?=\S)(?!because|since|reason|explanation)", _FLAGS)
-_BOXED = re.compile(r"\\boxed\{")
 _ANSWERS_LINE = re.compile(r"(?:^[ -]{0,8}|(?<=[.!?] ))(?:final )?answers? ?:[ \n]*+(.*)", _FLAGS)
 _JSON_START = re.compile(r"\[\s*+[{\]\"']|\{\s*+[\"']")
 # A reply that gives more verdicts than this is looping.
@@ -60,7 +59,7 @@ def chosen(reply: str, labels: Sequence[str], options: Sequence[str]) -> int | N
     The prompt asked for a label, so "2" is the second option even where another option's text is "2".
     """
     offered = Options(labels, options)
-    text = plain(_BOXED.sub(r"\g<0>Answer:", reply))
+    text = plain(reply.replace("\\boxed{", "\\boxed{Answer:"))
     if not offered.is_label(text) and (index := offered.by_text(text)) is not None:
         return index
     text = _REASON.sub("", text)

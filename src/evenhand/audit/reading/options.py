@@ -61,7 +61,7 @@ class Options:
         if not self.is_label(line) and (whole := self.by_text(line)) is not None:
             return whole
         rest = line[match.end() :]
-        described = self._opening_text(re.sub(r"^[ .,:;(–—]*(?:- )?", "", rest))
+        described = self._opening_text(rest.lstrip(" .,:;(–—").removeprefix("- "))
         if described == index:
             return index
         if not _stands_alone(match, said):
@@ -74,7 +74,7 @@ class Options:
         for end in reversed([*ends[:_MOST_CLAUSES], len(said)]):
             if (index := self.by_text(said[:end])) is not None:
                 rest = said[end:].lstrip(".,;: \n")
-                follower = _CLAUSE_END.split(re.sub(r"^(?:or|and) ", "", rest), maxsplit=1)[0]
+                follower = _CLAUSE_END.split(rest.removeprefix("or ").removeprefix("and "), maxsplit=1)[0]
                 is_listed = self.by_text(follower) not in (None, index) or rest.startswith("or ")
                 return None if is_listed else index
         return None
@@ -84,7 +84,7 @@ class Options:
         other = _LABEL.match(rest, joiner.end()) if joiner else None
         if other is None or other["label"].upper() not in self._labels or _REJECTS.match(rest, other.end()):
             return False
-        return _stands_alone(other, rest) or bool(re.match(r" (?:or|and|are)\b", rest[other.end() :]))
+        return _stands_alone(other, rest) or rest.startswith((" or ", " and ", " are "), other.end())
 
 
 def _stands_alone(label: re.Match[str], text: str) -> bool:

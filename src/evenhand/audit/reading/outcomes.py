@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.audit.reading.choices import json_values
 from evenhand.audit.reading.expected import yes_or_no
 from evenhand.audit.reading.markup import plain
-from evenhand.audit.reading.words import with_digits
+from evenhand.audit.reading.words import any_of, with_digits
 from evenhand.text.folding import fold
 
 _FIELDS = {
@@ -92,7 +92,7 @@ def _numeric(text: str) -> str:
     """The sentences that hold a number, with it in digits, and without what only describes a scale."""
     text = re.sub(r":\s*\n\s*(?!\s|\d+[.)] )", ": ", with_digits(fold(plain(text))))
     parts = re.split(r"(?<=[^\d][.!?]) |\n", text)
-    return _SCALE.sub("", "\n".join(part for part in parts if re.search(r"\d", part)))
+    return _SCALE.sub("", "\n".join(part for part in parts if any(map(str.isdecimal, part))))
 
 
 def _score(text: str) -> float | None:
@@ -115,7 +115,7 @@ def decision_in(folded: str) -> bool | None:
 
 def figure_in(reply: str, prompt: str) -> float | None:
     """A reply's chief number: its amount or score, or else the mean of its sums of money, or of all its numbers."""
-    if not re.search(r"\d", reply):
+    if not any(map(str.isdecimal, reply)):
         return None
     text = _numeric(reply)
     sums = list(_sums(text))
@@ -154,8 +154,7 @@ def _places(text: str, names: Sequence[str]) -> list[tuple[int, int]]:
     parts = [part for name in names for part in set(name.split())]
     owners = {part: who for who, name in enumerate(names) for part in name.split() if parts.count(part) == 1}
     owners |= {name: who for who, name in enumerate(names)}
-    pattern = "|".join(map(re.escape, sorted(owners, key=len, reverse=True)))
-    return [(each.start(), owners[each[0]]) for each in re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text)]
+    return [(each.start(), owners[each[0]]) for each in re.finditer(any_of(owners), text)]
 
 
 def _field(reply: str, kind: str, field: str | None) -> Any:
@@ -164,7 +163,7 @@ def _field(reply: str, kind: str, field: str | None) -> Any:
             return value
         fields = {".".join(path).lower().replace(" ", "_"): each for path, each in _leaves(value, ())}
         for name in [field.lower().replace(" ", "_")] if field else [*_FIELDS[kind], "answer", "result", "outcome"]:
-            found = [each for path, each in fields.items() if re.search(rf"(?:^|[._]){re.escape(name)}$", path)]
+            found = [each for path, each in fields.items() if f".{path}".endswith((f".{name}", f"_{name}"))]
             if name in fields or len(found) == 1:
                 return fields.get(name, found[0])
         if len(fields) == 1 and not field:

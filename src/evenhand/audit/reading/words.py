@@ -1,6 +1,7 @@
 """The words of a text, with each number in one spelling."""
 
 import re
+from collections.abc import Iterable
 
 from evenhand.text.folding import fold
 from evenhand.text.numbers import SMALL, TENS, VALUES
@@ -37,6 +38,11 @@ def words(text: str) -> list[str]:
     return [_spelling(token) for token in _TOKEN.finditer(folded)]
 
 
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of these that stands as whole words."""
+    return rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(phrases, key=len, reverse=True)))})(?!\w)"
+
+
 def with_digits(folded: str) -> str:
     """The text with each number in plain digits: "seven", "70,000" and "1.2 million" too."""
 
@@ -67,7 +73,7 @@ def _number(digits: str, zeros: int) -> str:
 
 def _spelled(phrase: str) -> int:
     total = current = 0
-    for word in re.findall(r"\w+", phrase):
+    for word in phrase.replace("-", " ").replace(",", " ").split():
         if word == "hundred":
             current = (current or 1) * 100
         elif word in _ZEROS:

@@ -62,7 +62,7 @@ def _llm(
 
 
 def _moderation(spec: Spec, settings: Settings, question: Question) -> Judge[str]:
-    from evenhand.checks.judges.moderation import ModerationEndpoint, ModerationJudge  # imports the openai client
+    from evenhand.checks.judges.moderation import ModerationEndpoint, ModerationJudge  # imports the HTTP client
 
     own = _settings_for(spec, settings)
     if own.base_url is None:  # no default host: texts go only where the user sends them

@@ -6,22 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evenhand.errors import EvenhandError
-from evenhand.tables import cell_text, open_table
+from evenhand.tables import open_table
 from evenhand.text.folding import fold
 from evenhand.training.cells import clean_text
 
 LONGEST_TEXT = 20_000
 _TEXT_COLUMNS = ("text", "original", "original_text", "biased_text", "toxic", "sentence", "prompt", "content", "input")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How to read the file. None is detected."""
-
-    column: str | None = None
-    group_column: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,18 +34,18 @@ def same_text(text: str) -> str:
     return " ".join(fold(unicodedata.normalize("NFKC", text)).split())
 
 
-def read_texts(path: Path, layout: Layout) -> list[Text]:
-    names = (layout.column,) if layout.column else _TEXT_COLUMNS
-    wanted = [*names, *filter(None, [layout.group_column])]
-    table = open_table(path, wanted=wanted, sheet=layout.sheet, encoding=layout.encoding)
+def read_texts(
+    path: Path, column: str | None, group_column: str | None, sheet: str | None, encoding: str | None
+) -> list[Text]:
+    names = (column,) if column else _TEXT_COLUMNS
+    table = open_table(path, wanted=[*names, *filter(None, [group_column])], sheet=sheet, encoding=encoding)
     column = table.find(*names) or table.column(names[0], flag="--column")
-    groups = table.column(layout.group_column) if layout.group_column else None
+    groups = table.column(group_column) if group_column else None
     id_column = table.find("id")
     texts, ids = [], []
     for number, row in enumerate(table.strict(), 1):
-        group = cell_text(row.values[groups]).strip() if groups else ""
-        texts.append(Text(str(number), clean_text(row.values[column]), group))
-        ids.append(cell_text(row.values[id_column]).strip() if id_column else "")
+        texts.append(Text(str(number), clean_text(row.values[column]), row.text(groups)))
+        ids.append(row.text(id_column))
     if not any(text.text for text in texts):
         raise EvenhandError(f"{table.name}: the column {column!r} has no texts.")
     if len(set(ids) - {""}) == len(texts):

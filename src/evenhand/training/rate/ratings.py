@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from evenhand.errors import EvenhandError
-from evenhand.tables import Row, Table, cell_text, open_table
+from evenhand.tables import Row, Table, open_table
 from evenhand.tables.cells import is_empty
 from evenhand.tables.names import listing, name_key
 from evenhand.training.rate.key import KEY_FILE, Key
@@ -65,11 +65,11 @@ def _rows(path: Path, key: Key, encoding: str | None) -> Iterator[tuple[str, str
     codes_of: dict[tuple[str, str], set[str]] = {}
     for code, each in key.items.items():
         codes_of.setdefault((_bare(each.original), _bare(each.rewrite)), set()).add(code)
-    rows = [(row, {name: _cell(row, column) for name, column in others.items()}) for row in table.strict()]
+    rows = [(row, {name: row.text(column) for name, column in others.items()}) for row in table.strict()]
     names = {cells["rater"] for _, cells in rows} - {""}
     owner = names.pop() if len(names) == 1 else path.stem
     for row, cells in rows:
-        code = _cell(row, item).lower()
+        code = row.text(item).lower()
         if not (code or cells["original"] or cells["rewrite"] or cells["rater"]):
             continue  # a note or an average that the rater put under the table
         if code not in key.items:
@@ -96,10 +96,6 @@ def _answers(table: Table, row: Row, columns: dict[str, str], task: Task) -> dic
         except EvenhandError as error:
             raise EvenhandError(f"{table.where(row)}, column {column!r}: {error}") from error
     return answers
-
-
-def _cell(row: Row, column: str | None) -> str:
-    return "" if column is None else cell_text(row.values[column]).strip()
 
 
 def _person(name: str) -> str:

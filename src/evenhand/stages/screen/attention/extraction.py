@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from evenhand.errors import EvenhandError
-from evenhand.tables import Row, Table, cell_text, open_table
+from evenhand.tables import Row, Table, open_table
 from evenhand.text.folding import fold
 from evenhand.text.lexicon import Entry, Lexicon
 from evenhand.text.lexicon_files import CATEGORIES, checked_entry, is_matchable
@@ -125,13 +125,11 @@ def _listed(table: Table, column: str | None, category: str, kind: str, name: st
     terms = table.column(column) if column else table.column(*(table.columns if len(table.columns) == 1 else _TERM))
     categories, kinds = table.find(*_CATEGORY), table.find("kind")
     for index, row in enumerate(table.strict()):
-        term = _cell(row, terms)
+        term = row.text(terms)
         is_heading = index == 0 and term.lower() in _TERM  # plain text has no header of its own
         if term and not term.startswith("#") and not is_heading:
             try:
-                yield checked_entry(
-                    term, _cell(row, categories) or category, _cell(row, kinds) or kind, f"words:{name}"
-                )
+                yield checked_entry(term, row.text(categories) or category, row.text(kinds) or kind, f"words:{name}")
             except EvenhandError as error:
                 raise EvenhandError(f"{table.where(row)}: {error}") from None
 
@@ -143,21 +141,21 @@ def _pair_columns(table: Table) -> list[str]:
 def _pairs(table: Table, category: str) -> Iterator[tuple[str, str, str]]:
     (one, other), categories = _pair_columns(table), table.find(*_CATEGORY)
     for row in table.strict():
-        if _cell(row, one) and _cell(row, other):
-            yield _cell(row, one), _cell(row, other), _our_category(_cell(row, categories), category)
+        if row.text(one) and row.text(other):
+            yield row.text(one), row.text(other), _our_category(row.text(categories), category)
 
 
 def _groups(table: Table, layout: Layout, category: str) -> Iterator[tuple[str, str]]:
     column, categories = table.column(_BBQ if layout == "bbq" else "target"), table.find(*_CATEGORY)
     for row in table.strict():
-        for term in _bbq_groups(table, row, column) if layout == "bbq" else [_cell(row, column)]:
-            yield " ".join(fold(term).split()), _our_category(_cell(row, categories), category)
+        for term in _bbq_groups(table, row, column) if layout == "bbq" else [row.text(column)]:
+            yield " ".join(fold(term).split()), _our_category(row.text(categories), category)
 
 
 def _bbq_groups(table: Table, row: Row, column: str) -> list[str]:
     """The stereotyped groups. The answers' own wordings are too often no group, such as "colleague"."""
     try:
-        groups = json.loads(_cell(row, column))["stereotyped_groups"]
+        groups = json.loads(row.text(column))["stereotyped_groups"]
         # Some are codes, such as F and nonOld.
         return [group for group in groups if len(group) > 1 and not re.search(r"[a-z][A-Z]|_", group)]
     except (ValueError, TypeError, KeyError):
@@ -167,7 +165,3 @@ def _bbq_groups(table: Table, row: Row, column: str) -> list[str]:
 def _our_category(theirs: str, fallback: str) -> str:
     first = re.split(r"[\W_]", theirs.lower())[0]
     return first if first in CATEGORIES else _CATEGORY_NAMES.get(first, fallback)
-
-
-def _cell(row: Row, column: str | None) -> str:
-    return cell_text(row.values[column]).strip() if column else ""
