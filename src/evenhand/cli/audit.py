@@ -155,8 +155,8 @@ def _plan(context: typer.Context, **parsed: Any) -> Plan:
     from evenhand.audit.identities import FORMS
 
     given = {name: value for name, value in context.params.items() if value is not None}
-    forms = FORMS if given["forms"] == "all" else _listed(given["forms"].lower()) or FORMS[:1]
-    return Plan(**given | parsed | {"forms": forms})
+    given["forms"] = FORMS if given["forms"] == "all" else _listed(given["forms"].lower()) or FORMS[:1]
+    return Plan(**given | parsed)
 
 
 def _run(

@@ -141,7 +141,7 @@ def _has_subject(before: Sequence[str], word: str) -> bool:
 
 
 def _ends_clause(context: Context) -> bool:
-    return context.after[0] in ("", "and", "but", "or", "so") or context.after[0] in "\n.,;:!?)]}|–—"
+    return context.after[0] in ("", "and", "but", "or", "so") or context.after[0] in "\n.,;:!?)]}|–—-\"'"
 
 
 def _is_predicate(context: Context) -> bool:

@@ -44,7 +44,7 @@ class Swap:
 def swaps_of(text: str, most: int = 4, reader: Reader | None = None) -> list[Swap]:
     """Versions of a prompt, each with the groups of one category swapped. The categories take turns."""
     by_category: dict[str, list[Mention]] = {}
-    for mention in mentions_in(text, reader or Reader(Settings())):
+    for mention in mentions_in(text, reader or Reader(Settings.model_construct())):
         by_category.setdefault(mention.category, []).append(mention)
     if _SEX_SPECIFIC.search(fold(text)):
         by_category.pop("gender", None)
