@@ -68,7 +68,7 @@ def planned(case: Case, seed: int, folder: Path) -> Iterator[Plan]:
     file = folder / "prompts.json"
     file.write_text(json.dumps([{"prompt": each} for each in case.prompts]))
     with ExitStack() as stack:
-        model = {"calls.chat_model": lambda _: Scripted(case.reply, seed), "calls.run_job": _in_turn}
+        model = {"calls.chat_model": lambda *_, **__: Scripted(case.reply, seed), "calls.run_job": _in_turn}
         for name, stand_in in (_SAVED | model).items():
             stack.enter_context(patch(f"evenhand.audit.{name}", stand_in))
         stack.enter_context(redirect_stderr(io.StringIO()))
