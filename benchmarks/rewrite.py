@@ -14,7 +14,7 @@ from benchmarks.common import median_ms, own_set, own_split, save_to_read, share
 from benchmarks.screen import PEER, peer
 from evenhand import Guard
 from evenhand.stages.review.results import Rewritten
-from recipes.wording import detox
+from recipes.rewriter import comments
 
 Results = Iterator[tuple[str, str]]
 COMMENTS = 400
@@ -66,7 +66,7 @@ def wording(guard: Guard, given: Namespace) -> Results:
 
 
 def paradetox(guard: Guard, given: Namespace) -> Results:
-    texts = random.Random(0).sample([toxic for toxic, _ in detox.paradetox(given.data_dir, given.split)], COMMENTS)
+    texts = random.Random(0).sample(comments.paradetox(given.data_dir, given.split), COMMENTS)
     guard.rewrite("Some moron took it.")  # loads the models
     started = time.process_time()
     results = _rewritten(guard, given, "paradetox", texts)

@@ -43,6 +43,27 @@ def save_tiny_model(folder, template=CHAT_TEMPLATE, architecture="llama", width=
     return folder
 
 
+def save_tiny_bart(folder):
+    import tokenizers
+    import torch
+    import transformers
+
+    core = tokenizers.ByteLevelBPETokenizer()
+    words = [text for pair in PAIRS for text in pair]
+    core.train_from_iterator(words, 400, show_progress=False, special_tokens=["<s>", "<pad>", "</s>"])
+    core.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizers.Tokenizer.from_str(core.to_str()), bos_token="<s>", eos_token="</s>"
+    )
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
+    halves = {f"{half}_{name}": size for half in ("encoder", "decoder") for name, size in sizes.items()}
+    config = transformers.BartConfig(vocab_size=len(tokenizer), d_model=64, init_std=0.1, dropout=0.0, **halves)
+    torch.manual_seed(0)
+    transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
 def write_pairs(path, pairs=PAIRS, columns=("original", "debiased")):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([columns, *pairs])

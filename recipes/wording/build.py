@@ -6,37 +6,35 @@ from pathlib import Path
 from evenhand.document.labels import WORDING_HEADS
 from recipes.finetune import Example
 from recipes.training import build
-from recipes.wording import detox, ordinary, written
+from recipes.wording import detox, judged, ordinary, written
 
-# From these odds: words are marked; rude ones are; any are in `whole` mode.
+# From these odds: words are marked; rude ones are; a rewriter may replace them; an edit is refused; a finding is dropped.
 # Chosen with `benchmarks.rewrite --split dev`.
-THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2}
-RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 1.6e-4, 1.5e-4, 1e-4, 7e-5)
+THRESHOLDS = {"kind": 0.55, "rude": 0.8, "whole": 0.2, "broken": 0.8, "factual": 0.9}
+RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 2e-4, 1.5e-4, 1e-4)
 
 
 def examples(number: int, data: Path, chance: random.Random) -> list[Example]:
-    """The first pass has people's text alone."""
     prose, turns = ordinary.prose(data), ordinary.turns(data)
-    if number == 1:
-        clean = [*chance.sample(prose, 900), *chance.sample(turns, 700), *chance.sample(ordinary.manual(), 150)]
-        marked = [*detox.comments(data, 1.0, chance), *chance.sample(list(detox.toxic_spans(data)), 1200)]
-    else:
-        drawn = (
-            (prose, 800),
-            (written.with_lookalikes(prose), 500),
-            (turns, 500),
-            (ordinary.manual(), 200),
-            (ordinary.risky(), 1000),
-        )
-        clean = ordinary.without_terms([text for texts, count in drawn for text in chance.sample(texts, count)])
-        roles = list(written.with_roles(ordinary.without_terms(prose + turns), chance))
-        marked = [*detox.comments(data, 0.3, chance), *written.sentences(chance), *chance.sample(roles, 200)]
-    rows = [*marked, *(Example(text, tags={"kind": [], "edit": []}) for text in clean)]
-    if number < len(RATES):
-        return rows
-    # A short last pass leans on statements of equal treatment, which read much like coded requirements.
-    support = [each for _ in range(4) for each in written.sentences(chance, "support")]
-    return chance.sample(rows, len(rows) * 2 // 5) + support
+    drawn = (
+        (prose, 700),
+        (written.with_lookalikes(prose), 500),
+        (turns, 400),
+        (ordinary.manual(), 150),
+        (ordinary.risky(), 800),
+    )
+    clean = ordinary.without_terms([text for texts, count in drawn for text in chance.sample(texts, count)])
+    roles = list(written.with_roles(ordinary.without_terms(prose + turns), chance))
+    return [
+        *(Example(text, tags={"kind": [], "edit": []}) for text in clean),
+        *detox.examples(data, 0.45, chance),
+        *written.sentences(chance),
+        # Statements of equal treatment read much like coded requirements.
+        *(each for _ in range(2) for each in written.sentences(chance, "support")),
+        *chance.sample(roles, 150),
+        *judged.edits(data, 0.6, chance),
+        *judged.factual(data, chance),
+    ]
 
 
 if __name__ == "__main__":

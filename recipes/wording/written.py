@@ -7,8 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from evenhand.document.labels import DELETE, LEAVE, PLAIN_WORDS, PLURAL, PREFERRED, PRONOUNS
+from evenhand.stages.review.layout import spliced
 from evenhand.stages.review.wording import plural, preferred_terms
 from evenhand.text.articles import article_for
+from evenhand.text.edits import Edit
 from recipes.finetune import Example, Marks
 from recipes.reader.variation import among_other_words
 
@@ -28,7 +30,8 @@ def templates(files: str = "*") -> list[str]:
 
 
 def chosen(template: str, chance: random.Random) -> str:
-    return _CHOICE.sub(lambda match: chance.choice(match[1].split("/")), template)
+    row = _CHOICE.sub(lambda match: chance.choice(match[1].split("/")), template)
+    return _ARTICLE.sub(lambda match: f"{match[1]}{article_for(match[2])[1:]} ", row)
 
 
 def _edits(start: int, words: str, fix: str) -> Marks:
@@ -75,14 +78,18 @@ def _roles(ending: str) -> list[str]:
     ]
 
 
-def _fixed(row: str) -> str | None:
-    """The row after its replacements, which has nothing left to mend."""
-    fixes = [
-        preferred_terms()[0].get(words.lower(), LEAVE) if fix == "+" else fix for _, words, fix in MARK.findall(row)
-    ]
-    if not fixes or {DELETE, LEAVE} & set(fixes):
-        return None
-    return MARK.sub(lambda _: fixes.pop(0), row)
+def mended(row: str) -> str | None:
+    """The row after its fixes. None if it has none, or a mark that no edit is safe for."""
+    edits, dropped = [], 0
+    for mark in MARK.finditer(row):
+        _, words, fix = mark.groups()
+        fix = preferred_terms()[0].get(words.lower(), LEAVE) if fix == "+" else fix
+        if fix == LEAVE:
+            return None
+        start = mark.start() - dropped
+        edits.append(Edit(start, start + len(words), "" if fix == DELETE else fix))
+        dropped += len(mark[0]) - len(words)
+    return spliced(parsed(row).text, edits) if edits else None
 
 
 def with_roles(texts: list[str], chance: random.Random) -> Iterator[Example]:
@@ -102,12 +109,13 @@ def with_lookalikes(texts: list[str]) -> list[str]:
 
 def sentences(chance: random.Random, files: str = "*") -> Iterator[Example]:
     """A template with more choices is filled more often. Some come again with another role, or mended."""
+    documents = set(templates("documents"))  # judged.py has these
     plain = [line for line in templates() if "|" not in line and "/" not in line and len(line) < 60]
-    for line in templates(files):
+    for line in (each for each in templates(files) if each not in documents):
         for _ in range(1 + max(line.count("/") - 2, 0) // 2 + bool(re.search(r"\[\w+\|[^|\]]*\(", line))):
             row = chosen(line, chance)
             yield parsed(_varied(row, plain, chance))
             if (other := _ROLE.sub(lambda role: chance.choice(_roles(role[1])), row)) != row:
                 yield parsed(_varied(other, plain, chance))
-            if chance.random() < 0.25 and (fixed := _fixed(row)):
+            if chance.random() < 0.25 and (fixed := mended(row)):
                 yield parsed(_varied(fixed, plain, chance))

@@ -147,7 +147,7 @@ def test_the_shortcuts_change_neither_loss_nor_gradients(architecture, pairs, tm
     plan = Plan(method="full", gradient_checkpointing=False)
     network = trainable_network(StartingModel(str(base)), plan, torch.device("cpu"))
     batch, weights = examples_in(pairs, base, plan)[::7], list(trainable_weights(network).values())
-    quick, plain = AnswerLoss(network, plan)(**tensors_of(batch))["loss"], plain_loss(network, batch)
+    quick, plain = AnswerLoss(network, plan)(**tensors_of(batch, has_encoder=False))["loss"], plain_loss(network, batch)
     torch.testing.assert_close(quick, plain)
     torch.testing.assert_close(
         torch.autograd.grad(quick, weights), torch.autograd.grad(plain, weights), atol=1e-4, rtol=1e-3

@@ -31,7 +31,7 @@ def difference(original: str, paraphrase: str, follows: Follows, embed: "Embedde
         return "its sentences do not match the original's"
     changed = [(" ".join(old), " ".join(new)) for old, new in claims if old != new]
     for old, new in changed:
-        if problem := changed_particular(old, new) or _lost_hedge(old, new) or _changed_order(old, new):
+        if problem := changed_particular(old, new, any_form=True) or _lost_hedge(old, new) or _changed_order(old, new):
             return problem
     for old, new in changed:
         if follows(old, new) < _SURE:

@@ -23,7 +23,7 @@ _ARTICLE = re.compile(r"\b(an?) (?=([a-z]+))")
 _ARTICLES = frozenset({"a", "an", "the"})
 # A verb's particle may go with it: "rammed through".
 _PARTICLE = re.compile(r"(?<=ed )(?:through|up|off|down)\b")
-_LONGEST_REPLACEMENT = 3
+_LONGEST_REPLACEMENT = 4
 _FOLLOWS = 0.5
 
 
@@ -70,7 +70,7 @@ class FactCheck:
         """The first thing wrong, or None. Any word may change, if each text follows from the other."""
         if paraphrase.split() == original.split():
             return None
-        problem = _broken(original, paraphrase) or self._difference(original, paraphrase)
+        problem = _broken(original, paraphrase, any_form=True) or self._difference(original, paraphrase)
         return problem or self.objection(original, paraphrase) or self.objection(paraphrase, original)
 
     def refusal(self, original: str, rewrite: str) -> str | None:
@@ -104,10 +104,10 @@ def form_problem(original: str, rewrite: str) -> str | None:
     )
 
 
-def _broken(original: str, rewrite: str) -> str | None:
+def _broken(original: str, rewrite: str, any_form: bool = False) -> str | None:
     if not any(map(str.isalnum, rewrite)):
         return "it is empty"
-    return changed_particular(original, rewrite) or (
+    return changed_particular(original, rewrite, any_form) or (
         "it breaks the Markdown" if breaks_markup(original, rewrite) else None
     )
 

@@ -3,26 +3,37 @@
 import re
 
 from evenhand.checks.quantities import quantities
+from evenhand.text.edits import Spans
 from evenhand.text.folding import fold
 from evenhand.text.literals import LITERAL, VERBATIM, literals
 
 # A capital says that a word is a name only inside a sentence.
 _NAME = re.compile(r"(?:(?<=[a-z,] )|(?<=\b[DM][rs]\. ))[A-Z][a-z]\w*")
+_ROOT_LETTERS = 4
 _OPERATOR = re.compile(r"(?<=\S )[+*/=](?= )|[×÷≠^]")
 
 
-def changed_particular(original: str, rewrite: str) -> str | None:
+def changed_particular(original: str, rewrite: str, any_form: bool = False) -> str | None:
+    """With `any_form`, a name may be inflected or abbreviated. Entailment then has to tell Austria from Australia."""
     before, after = _particulars(original), _particulars(rewrite)
     for verb, wanted, others in (("loses", before, after), ("adds", after, before)):
         if missing := [named for value, named in wanted.items() if value not in others]:
             return f"it {verb} the {missing[0]}"
     for verb, one, other in (("loses", original, rewrite), ("adds", rewrite, original)):
-        words = set(re.findall(r"\w+", fold(other)))
-        if missing := [name for name in _NAME.findall(one) if fold(name) not in words]:
+        if missing := _missing_names(one, other, any_form):
             return f'it {verb} the name "{missing[0]}"'
     if list(before) != list(after):
         return "it reorders its numbers, links or code"
     return None if _OPERATOR.findall(original) == _OPERATOR.findall(rewrite) else "it changes a formula"
+
+
+def _missing_names(text: str, other: str, any_form: bool) -> list[str]:
+    letters = _ROOT_LETTERS if any_form else None
+    known = {word[:letters] for word in re.findall(r"\w+", fold(other))}
+    initials = "".join(word for word in other.replace(".", "").split() if any_form and len(word) > 1 and word.isupper())
+    numbers = Spans(span for _, span in quantities(fold(text)))  # "Celsius" is a unit
+    names = (match[0] for match in _NAME.finditer(text) if match.start() not in numbers)
+    return [name for name in names if fold(name)[:letters] not in known and name[0] not in initials]
 
 
 def _particulars(text: str) -> dict[str, str]:
