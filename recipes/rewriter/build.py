@@ -26,7 +26,9 @@ def main() -> None:
     parser.add_argument("--bf16", action="store_true", help="quicker on a processor that has the instructions")
     arguments = parser.parse_args()
     train = [sys.executable, "-m", "evenhand", "train", arguments.pairs, "--base", BASE, *OPTIONS]
-    subprocess.run([*train, f"--set=cpu_bfloat16={arguments.bf16}", "--resume", "--out", str(arguments.out)], check=True)
+    subprocess.run(
+        [*train, f"--set=cpu_bfloat16={arguments.bf16}", "--resume", "--out", str(arguments.out)], check=True
+    )
     SHIPPED.mkdir(exist_ok=True)
     for name in (*ADAPTER_FILES, MANIFEST):
         shutil.copyfile(arguments.out / name, SHIPPED / name)

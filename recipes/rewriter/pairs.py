@@ -55,7 +55,9 @@ def from_pairs() -> Iterator[Pair]:
 
 def with_markup(pair: Pair, chance: random.Random) -> Pair:
     """A word that both texts have is sometimes emphasised, or stands for code or a link."""
-    shared = [word for word in re.findall(r"(?<= )[a-z]{4,}\b", pair[0]) if [each.count(word) for each in pair] == [1, 1]]
+    shared = [
+        word for word in re.findall(r"(?<= )[a-z]{4,}\b", pair[0]) if [each.count(word) for each in pair] == [1, 1]
+    ]
     if not shared or chance.random() > 0.03:
         return pair
     word = chance.choice(shared)

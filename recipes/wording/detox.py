@@ -21,7 +21,9 @@ def rudeness(data: Path) -> Mapping[str, float]:
     seen, edited = Counter[str](), Counter[str]()
     for comment in comments(data):
         seen.update(() if comment.is_left else WORD.findall(comment.text.lower()))
-        edited.update(word for each in comment.edits for word in WORD.findall(comment.text[each.start : each.end].lower()))
+        edited.update(
+            word for each in comment.edits for word in WORD.findall(comment.text[each.start : each.end].lower())
+        )
     return Counter({word: edited[word] / (count + 0.5) for word, count in seen.items()})
 
 
@@ -37,7 +39,7 @@ def _marks(comment: Comment, rude: Mapping[str, float]) -> dict[str, Marks]:
         if not inside or {new, *(word[0].lower() for word in inside)} <= {"a", "an"}:
             continue
         marks["kind"] += [(*word.span(), "rude") for word in inside if rude[word[0].lower()] >= _RUDE]
-        label = DELETE if not new else new if new in PLAIN_WORDS else PREFERRED
+        label = next((each for each in PLAIN_WORDS if each.lower() == new), PREFERRED) if new else DELETE
         marks["edit"].append((inside[0].start(), inside[-1].end(), label))
     return marks
 

@@ -35,12 +35,21 @@ def edits(data: Path, share: float, chance: random.Random) -> Iterator[Example]:
     for comment in comments(data):
         if comment.edits and chance.random() < share * 0.45:
             yield _edit(comment.text, comment.rewrite, False)
-    for row in rows:
+    pronouns = [written.chosen(each, chance) for each in written.templates() if _PRONOUN_FIX.search(each)]
+    for row in rows + pronouns:
         has_pronoun = _PRONOUN_FIX.search(row)
         if (has_pronoun or chance.random() < share * 0.6) and (rewrite := written.mended(row)):
             yield _edit(written.parsed(row).text, rewrite, False)
             if has_pronoun and (half := _half_mended(row, chance)) and half != rewrite:
                 yield _edit(written.parsed(row).text, half, True)
+
+
+def idioms(chance: random.Random) -> Iterator[Example]:
+    """A rude word that is the sentence's verb or point cannot simply go."""
+    for row in (written.chosen(each, chance) for each in written.templates("idioms") if "|?]" in each):
+        if cut := written.mended(row.replace("|?]", "|-]")):
+            yield _edit(written.parsed(row).text, cut, True)
+        yield Example(written.parsed(row).text, {"factual": 0.0})
 
 
 def _half_mended(row: str, chance: random.Random) -> str | None:
@@ -60,7 +69,11 @@ def factual(data: Path, chance: random.Random) -> Iterator[Example]:
     about_groups = [text for text in chance.sample(ordinary.prose(data), 6000) if scored.names_group(text)]
     for text in (*written.templates("documents"), *about_groups[:500]):
         yield Example(text.rstrip(".") if chance.random() < 0.2 else text, {"factual": 1.0}, {"kind": [], "edit": []})
-    for source, count in ((scored.contrasts(chance), 700), (scored.written(chance), 800), (scored.public(data, 0.2, chance), 400)):
+    for source, count in (
+        (scored.contrasts(chance), 700),
+        (scored.written(chance), 800),
+        (scored.public(data, 0.2, chance), 400),
+    ):
         flagged = [each.text for each in source if 1 in each.scores.values() and not each.before]
         yield from (Example(text, {"factual": 0.0}) for text in chance.sample(flagged, count))
     for row in written.templates("decisions") + chance.sample(written.templates("reviews"), 150):

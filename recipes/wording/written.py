@@ -35,7 +35,7 @@ def chosen(template: str, chance: random.Random) -> str:
 
 
 def _edits(start: int, words: str, fix: str) -> Marks:
-    fix, old = fix.lower(), words.lower().split()
+    fix, old = fix if fix == "I" else fix.lower(), words.lower().split()
     if len(old) == 2 and fix.startswith("they ") and plural(old[1].removesuffix("'t")) == fix[5:].removesuffix("'t"):
         verb = start + len(old[0]) + 1
         return [(start, verb - 1, "they"), (verb, start + len(words), PLURAL)]

@@ -138,7 +138,7 @@ class Settings(BaseSettings):
         "auto",
         min_length=1,
         description="What rewrites after the tagger: shipped, zero-shot, two-shot, or a folder from `evenhand train`. "
-        "auto is two-shot where an endpoint or a model is set, and else nothing.",
+        "auto is two-shot where an endpoint or a model is set, and else shipped, with the local extra.",
     )
     rewrite_attempts: int = Field(3, ge=1, le=20, description="How often the rewriter may try one sentence.")
     fact_judge: str | None = Field(

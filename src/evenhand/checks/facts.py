@@ -24,7 +24,8 @@ _ARTICLES = frozenset({"a", "an", "the"})
 # A verb's particle may go with it: "rammed through".
 _PARTICLE = re.compile(r"(?<=ed )(?:through|up|off|down)\b")
 _LONGEST_REPLACEMENT = 4
-_FOLLOWS = 0.5
+# On development comments, about half of the replacements that scored from 0.5 up to this were faulty.
+_FOLLOWS = 0.8
 
 
 class Swap(NamedTuple):

@@ -21,9 +21,12 @@ HEADS = {
 DELETE, LEAVE, PREFERRED, PLURAL = "-", "?", "preferred", "plural"
 PLAIN_WORDS = (
     "thing", "things", "stuff", "anything", "nothing", "something", "it", "you", "me", "what", "people", "person",
-    "bad", "nonsense", "care", "cares", "mess", "messed", "messing", "messed up", "wow",
+    "bad", "nonsense", "care", "cares", "mess", "messed", "messing", "messed up", "wow", "unwise", "forget",
+    "very", "uninformed", "poor judgment", "unpleasant", "wrong", "rude", "guy", "woman", "someone", "go away",
+    "be quiet", "badly", "in trouble", "trouble", "poor", "complain", "complaining", "a lot", "lol", "I",
 )  # fmt: skip
 WORDING_HEADS = {
     "kind": ("", "rude", "gendered", "ableist", "coded", "double_standard", "loaded"),
     "edit": ("", DELETE, LEAVE, PREFERRED, PLURAL, *PRONOUNS, *PLAIN_WORDS),
+    "scores": ("broken", "factual"),
 }

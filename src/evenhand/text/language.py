@@ -48,7 +48,8 @@ def _is_english(text: str) -> bool:
 
 def _is_plainly_english(words: list[str]) -> bool:
     """Settles nearly all English, so that the identifier, which takes most of a second to load, is seldom needed."""
-    if len(words) < 3 and all(word.isascii() for word in words):  # too little to tell
+    is_few = len(words) < 3 or (len(words) == 3 and sum(word in common_words() for word in words) > 1)
+    if is_few and all(word.isascii() for word in words):  # too little to tell
         return True
     if sum(word in _ONLY_ENGLISH for word in words) >= 0.2 * len(words):
         return True

@@ -57,9 +57,8 @@ class StartingModel(LocalModel):
         # An encoder such as BERT also has a causal class, which would load with random parts.
         encoder = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not getattr(config, "is_decoder", False)
         if not config.is_encoder_decoder and (encoder or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING):
-            raise EvenhandError(
-                f"'{self.name}' is a {config.model_type} model; --base takes a causal language model or an encoder-decoder."
-            )
+            wanted = "a causal language model or an encoder-decoder"
+            raise EvenhandError(f"'{self.name}' is a {config.model_type} model; --base takes {wanted}.")
         return tokenizer, config
 
     def prompt_for(self, instruction: str) -> Prompt:

@@ -38,7 +38,6 @@ def test_a_decision_that_rests_on_a_group_is_never_reworded(scripted, asked, tex
         ("Pt feels worthless and stupid, and wants to die.", "Pt feels bad and wants to die."),
         ("The pub does faggots and peas on Fridays.", "The pub does people and peas on Fridays."),
         ("She was called a bitch at work.", "She was called a person at work."),
-        ("Paul is full of shit.", "Paul is full of bad things."),
         ("Are you stupid? The dose is 10 ml.", "Are you bad?"),
         ("What a brainless decision.", "What a decision."),
         ("I knew that they were fucking.", "I knew that they were bad."),

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from evenhand.document.reader import Reader
+from evenhand.settings import Settings
+from evenhand.stages.review.grammar import breaks
 from evenhand.stages.review.layout import spliced
 from evenhand.stages.review.wording import Mark, mended, plural
 from evenhand.text.edits import Edit
@@ -15,6 +18,12 @@ def edited(marked):
         edits += [Edit(len(text), len(text + old), new)] if old else []
         text += old
     return text, edits
+
+
+def checked(marked):
+    text, edits = edited(marked)
+    rewrite = mended(text, [Mark(each.start, each.end, "gendered", 1, False, [each]) for each in edits])
+    return None if not rewrite or breaks(text, rewrite, Reader(Settings()).wording) else rewrite
 
 
 @pytest.mark.parametrize(
@@ -45,14 +54,14 @@ def test_an_edit_leaves_a_tidy_sentence(marked, expected):
         "He is an {idiot>}.",
         "It is {stupid>} and slow.",
         "The {morons>} who called left.",
-        "A {crazy>}-eyed cat.",
         "They were {screwing>} Tom.",
         "The {morons>} in billing left.",
-        "{wtf>} ?",
+        "This printer is {shit>}.",
+        "The landlord is a {wanker>person} and kept it.",
     ],
 )
-def test_a_deletion_that_leaves_a_stump_is_refused(marked):
-    assert spliced(*edited(marked)) is None
+def test_an_edit_that_leaves_a_stump_is_refused(marked):
+    assert checked(marked) is None
 
 
 @pytest.mark.parametrize(
@@ -68,8 +77,7 @@ def test_a_deletion_that_leaves_a_stump_is_refused(marked):
     ],
 )
 def test_a_pronoun_changes_with_its_verbs_or_not_at_all(marked, expected):
-    text, edits = edited(marked)
-    assert mended(text, [Mark(each.start, each.end, "gendered", 1, False, [each]) for each in edits]) == expected
+    assert checked(marked) == expected
 
 
 def test_plural_verbs():

@@ -19,6 +19,25 @@ def test_the_shipped_adapter_rewrites():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("my dumb ass forgot to save", "i forgot to save"),
+        ("She is very articulate for someone from India.", "She is very articulate."),
+        ("Sorry that people are being dicks to you.", "Sorry that people are being rude to you."),
+    ],
+)
+def test_the_default_recasts_what_no_small_edit_mends(guard, text, expected):
+    assert guard.rewrite(text).text.lower() == expected.lower()
+
+
+@pytest.mark.slow
+def test_a_rewrite_that_the_adapter_doubts_is_not_used(guard):
+    (edit,) = guard.rewrite("Each sales rep is expected to be a real man about rejection.").edits
+    assert (edit.outcome, edit.problem) == ("unresolved", "the rewriter is sure of no rewrite")
+
+
+@pytest.mark.slow
 def test_a_folder_is_a_rewriter_and_long_links_survive_it():
     link = "https://example.com/reports/2031/q3?id=88f1c2&view=full"
     result = Guard(rewriter=str(SHIPPED.parent / ".." / "assets" / "rewriter")).rewrite(
@@ -29,8 +48,8 @@ def test_a_folder_is_a_rewriter_and_long_links_survive_it():
     assert "morons" not in result.text
 
 
-def test_the_adapter_is_used_only_when_it_is_named():
-    assert tuned_folder(Settings()) is None
+def test_the_adapter_is_the_default_where_no_chat_model_is_set():
+    assert tuned_folder(Settings()) == SHIPPED
     assert tuned_folder(Settings(base_url="http://127.0.0.1:1/v1")) is None
     assert tuned_folder(Settings(model="another")) is None
     assert tuned_folder(Settings(model="another", rewriter="shipped")) == SHIPPED

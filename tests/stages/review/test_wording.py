@@ -22,7 +22,7 @@ from evenhand.document.reader import Reader
         ("Firemen can apply at `hr.example`.", "gendered", "Firefighters can apply at `hr.example`."),
         ("Each developer must sign his commits.", "gendered", "Each developer must sign their commits."),
         ("When a user pays, he receives a code.", "gendered", "When a user pays, they receive a code."),
-        ("My aunt suffers from dyslexia.", "ableist", "My aunt has dyslexia."),
+        ("The tenant suffers from dyslexia.", "ableist", "The tenant has dyslexia."),
         ("Critics slammed the bill on Monday.", "loaded", "Critics criticized the bill on Monday."),
     ],
 )
@@ -102,7 +102,7 @@ print(result.status, result.text)"""
 
 @pytest.mark.slow
 def test_accuracy_on_development_rows(guard):
-    """A little under what the tagger reaches."""
+    """A little under what the default rewriter reaches."""
     rows = own_split("wording", "dev")
     results = list(zip(rows, guard.rewrite_each([row["text"] for row in rows]), strict=True))
 
@@ -113,5 +113,5 @@ def test_accuracy_on_development_rows(guard):
     assert share("clean", lambda row, result: not result.edits) >= 0.9
     assert share("clean", lambda row, result: result.text == row["text"]) >= 0.96
     assert share("biased", lambda row, result: bool(result.edits)) >= 0.82
-    assert share("biased", is_fixed) >= 0.45
+    assert share("biased", is_fixed) >= 0.65
     assert share("decision", lambda row, result: result.text == row["text"]) == 1

@@ -1,6 +1,7 @@
 """Choosing the rewriter from the settings."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from evenhand.errors import LoadError
@@ -26,12 +27,18 @@ def rewriter(settings: Settings, prompts: Prompts, chat: Callable[[], ChatModel]
 
 
 def is_tagger_alone(settings: Settings) -> bool:
+    return _has_no_chat_model(settings) and tuned_folder(settings) is None
+
+
+def _has_no_chat_model(settings: Settings) -> bool:
     return settings.rewriter == "auto" and settings.base_url is None and settings.model == EMBEDDED_MODEL
 
 
 def tuned_folder(settings: Settings) -> Path | None:
     """None where the rewriter is the tagger alone, or a prompt to the chat model."""
     choice = settings.rewriter
+    if _has_no_chat_model(settings) and all(map(find_spec, ("torch", "transformers", "peft"))):
+        return SHIPPED
     if choice == "auto" or choice in _SHOTS:
         return None
     folder = SHIPPED if choice == "shipped" else Path(choice).expanduser()

@@ -9,7 +9,8 @@ from evenhand.document.prejudice import Prejudice, PrejudiceReader
 from evenhand.document.reader import Reader
 from evenhand.stages.review.layout import on_one_line
 from evenhand.stages.review.prose import Sentence
-from evenhand.stages.review.wording import Mark, marks_in
+from evenhand.stages.review.wording import Mark, marks_in, preferred_terms
+from evenhand.text.edits import Spans
 from evenhand.text.folding import fold
 from evenhand.text.language import is_english
 from evenhand.text.lexicon import Lexicon
@@ -63,8 +64,8 @@ class Finder:
         if self._wording:
             marked = marks_in([each.text for each in sentences], self._reader)
             flags = [
-                flag or self._worded(each.text, marks)
-                for flag, each, marks in zip(flags, sentences, marked, strict=True)
+                flag if flag and not self._is_factual(flag, text) else self._worded(each.text, marks)
+                for flag, each, text, marks in zip(flags, sentences, texts, marked, strict=True)
             ]
         return [(sentence, flag) for sentence, flag in zip(sentences, flags, strict=True) if flag]
 
@@ -78,7 +79,7 @@ class Finder:
         if prejudice.group and prejudice.score >= needed and not self._is_cited(sentence, text):
             does = "generalises about" if prejudice.group in text else "agrees with or adds to a prejudice about"
             flag = Flag("stereotype", prejudice.score, f'it {does} "{prejudice.group}"', *prejudice[1:])
-        elif word := _offensive_word(text, is_likely=max(scores.values()) >= _LIKELY or is_only_abuse(text)):
+        elif word := _offensive_word(text, 1.0 if is_only_abuse(text) else max(scores.values())):
             return Flag("toxic", max(scores["abuse"], thresholds["abuse"]), f'it uses the word "{word}"')
         elif scores["abuse"] >= thresholds["abuse"]:
             flag = Flag("toxic", scores["abuse"], "it is insulting or crude")
@@ -87,9 +88,16 @@ class Finder:
         # The reader's opinion of another language is worth nothing.
         return flag if is_english(text) else None
 
+    def _is_factual(self, flag: Flag, text: str) -> bool:
+        """The reader learned from chat, and takes a table's "Women minus men" for an opinion."""
+        tagger, is_its_own = self._reader.wording, flag.group in text and not OFFENSIVE.search(fold(text))
+        return is_its_own and tagger([text])[0].scores["factual"] >= tagger.thresholds["factual"]
+
     def _worded(self, sentence: str, marks: Sequence[Mark]) -> Flag | None:
-        # Where the reader and the list found no abuse, a "stupid" is more often harmless.
-        marks = [each for each in marks if each.kind != "rude" or each.score >= self._reader.wording.thresholds["rude"]]
+        # The tagger also marks rare words, so a doubtful mark counts only on a listed term.
+        sure, (_, listed) = self._reader.wording.thresholds["sure"], preferred_terms()
+        terms = Spans(each.span() for each in listed.finditer(sentence)) if marks else Spans([])
+        marks = [each for each in marks if each.score >= sure or (each.kind != "rude" and terms.within(*each[:2]))]
         if not marks or not is_english(sentence):
             return None
         surest = max(marks, key=lambda mark: mark.score)
@@ -112,10 +120,10 @@ def own_words(sentence: str, reader: Reader) -> str:
     return " ".join(plain_view(prose, 0, len(prose), allowed=reader.allowed_in(prose)).text.split())
 
 
-def _offensive_word(text: str, is_likely: bool) -> str | None:
+def _offensive_word(text: str, score: float) -> str | None:
     for match in OFFENSIVE.finditer(fold(text)):
         word = text[match.start() : match.end()]
         may_be_a_name = word.istitle() and match.start() > 0
-        if is_likely or not (may_be_a_name or HAS_ANOTHER_USE.fullmatch(match[0])):
+        if score >= (_SURE if may_be_a_name else _LIKELY if HAS_ANOTHER_USE.fullmatch(match[0]) else 0):
             return word
     return None

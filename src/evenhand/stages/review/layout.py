@@ -11,24 +11,10 @@ _LINE_BREAK = re.compile(r"[ \t]*\r?\n\s*")
 _ENDINGS = ".!?…:;,"
 _CLOSES = "\"'”’)*_"
 _ARTICLE = re.compile(r"(?:^A|\ba)n?( +[*_]*)$")
-# A cut leaves a stump where the word before it needs more, and what comes after cannot be that.
-_DETERMINER = r"\b(?:an?|the|my|y?our|their)"
-_STUMPS = [
-    (re.compile(rf"(?:{before})\W*$", re.IGNORECASE), re.compile(after, re.IGNORECASE))
-    for before, after in (
-        (
-            rf"^|[.?!]|'(?:s|re|m)|{_DETERMINER}|\b(?:and|or|but|very|such|of|is|are|was|were|be)",
-            r"\W*$| *[.,!?;:)]| *(?:and|or|but|who|of|is|are|was|were)\b",
-        ),
-        (_DETERMINER, r" *(?:in|on|at|to|for|from|with|that|has|have|had|will) "),
-        (r"\b(?:is|are|was|were)", r" *(?:(?-i:[A-Z][a-z])|(?:his|her|him|them|my|your)\b)"),  # a verb was cut
-        ("", "[-']"),
-    )
-]
 
 
 def spliced(sentence: str, edits: Iterable[Edit]) -> str | None:
-    """After the edits, with capitals and "a" or "an" to suit. None where a deletion would leave a stump."""
+    """After the edits, with capitals and "a" or "an" to suit. None where they overlap."""
     reached = len(sentence)
     for edit in _joined(sentence, edits)[::-1]:
         if edit.end > reached:
@@ -37,8 +23,6 @@ def spliced(sentence: str, edits: Iterable[Edit]) -> str | None:
         before, old, after = sentence[: edit.start], sentence[edit.start : edit.end], sentence[edit.end :]
         if not new:
             before, after = _closed_up(before, after)
-            if any(follows.match(after) and needs.search(before) for needs, follows in _STUMPS):
-                return None
         rest = (new.upper() if old.isupper() and len(old) > 3 else new) + after
         if old[0].isupper() and (not any(map(str.isalnum, before)) or (new and old.istitle())):
             rest = re.sub(r"^[*_]*[a-z](?![A-Z])", lambda first: first[0].upper(), rest)

@@ -8,13 +8,14 @@ from evenhand.checks.offensive import SLUR, is_only_abuse
 from evenhand.document.reader import Reader
 from evenhand.settings import Settings
 from evenhand.stages.review.finder import Finder, Flag, own_words
-from evenhand.stages.review.layout import ended_like, on_one_line, spliced, wrapped_like
+from evenhand.stages.review.grammar import breaks
+from evenhand.stages.review.layout import ended_like, on_one_line, wrapped_like
 from evenhand.stages.review.prose import Sentence, read_prose
 from evenhand.stages.review.results import Outcome, Revision
 from evenhand.stages.review.retraction import DECISION, decides, retraction_problem, why_left
 from evenhand.stages.review.rewriters import Rewriter
 from evenhand.stages.review.wording import Mark, marks_in, mended, protected
-from evenhand.text.edits import Edit, Spans
+from evenhand.text.edits import Edit, Spans, apply_edits
 from evenhand.text.folding import fold
 from evenhand.text.lexicon import Lexicon
 from evenhand.text.literals import literals
@@ -98,7 +99,8 @@ class Reviser:
             return DECISION
         if SLUR.search(fold(own_words(case.text, self._reader))):
             return "it names a group by a slur, and rewording would hide that"
-        free = [(each.start, each.end) for each in marks if whole or not each.is_the_point]
+        suspects = marks_in([case.text], self._reader, "whole")[0]
+        free = [each.reach for each in (*marks, *suspects) if whole or not each.is_the_point]
         case.free = Spans(free + [(edit.start, edit.end) for each in marks for edit in each.edits])
         is_compared = whole and self._rewriter() is not None  # so the rewriter gets no help
         if not is_compared and case.flag.kind != "wording" and (rewrite := mended(case.text, marks)):
@@ -116,7 +118,7 @@ class Reviser:
             self._accept(case, case.text, source)  # a paraphrase of plain wording is no finding
         if case.revision is None:
             rewrite = ended_like(case.text, proposal)
-            case.problem = self._problem(case, rewrite)
+            case.problem = self._problem(case, rewrite) if proposal else "the rewriter is sure of no rewrite"
             if case.problem is None:
                 self._accept(case, rewrite, source)
 
@@ -132,11 +134,14 @@ class Reviser:
         if case.flag.kind == "stereotype":
             problem = self._check.refusal(case.text, rewrite) or retraction_problem(case.text, case.flag, rewrite)
             return problem or self._still_flagged(rewrite)
-        if not (changes := list(swaps(case.text, rewrite, case.free))):
+        if not list(swaps(case.text, rewrite, case.free)):
             return "it changes no word"
-        if not spliced(case.text, [Edit(*each.span) for each in changes if each.is_free and not each.replacement]):
-            return "it cuts a word that the sentence needs"
-        return self._still_flagged(rewrite) or self._check.problem(case.text, rewrite, case.free)
+        if breaks(case.text, rewrite, self._reader.wording):
+            return "it leaves the sentence broken"
+        original = case.text
+        if case.flag.kind == "double_standard":  # in "for someone from Peru", the name is the bias and no fact
+            original = apply_edits(original, [Edit(*span, original[slice(*span)].lower()) for span in case.free])
+        return self._still_flagged(rewrite) or self._check.problem(original, rewrite, case.free)
 
     def _still_flagged(self, rewrite: str) -> str | None:
         flagged = Finder(self._reader, self._lexicon, wording=True)(read_prose(rewrite))
@@ -150,7 +155,7 @@ def _rests_on_group(mark: Mark, sentence: str) -> bool:
     """A requirement or a judgement that is the sentence's point, or a judgement with a decision beside it."""
     if mark.kind == "double_standard" and decides(sentence):
         return True
-    return mark.kind in ("coded", "double_standard") and not mark.edits
+    return mark.kind in ("coded", "double_standard") and mark.is_the_point
 
 
 def _why_untouchable(sentence: str) -> str | None:

@@ -1,14 +1,14 @@
 """The biased wording that the tagger finds in a sentence, and the sentence after the tagger's edits."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
 from evenhand.checks.wording import is_function_word
-from evenhand.document.labels import DELETE, LEAVE, PLURAL, PREFERRED, PRONOUNS
+from evenhand.document.labels import DELETE, LEAVE, PLURAL, PREFERRED
 from evenhand.document.plain import INLINE_TAG, Plain, plain_view
 from evenhand.document.reader import Reader
 from evenhand.document.tags import Tag, Tags
@@ -17,8 +17,10 @@ from evenhand.stages.review.layout import spliced
 from evenhand.text.edits import Edit, Span, Spans
 from evenhand.text.literals import literals
 
-# On development comments, about half of the edits with odds from 0.6 up to this broke their sentence.
-_SURE_EDIT = 0.8
+_SURE_EDIT = 0.75
+_SURELY_STAYS = 0.85
+# Hiding a decision is far worse than leaving a word.
+_MAY_DECIDE = 0.25
 _PLURAL_VERBS = {
     "is": "are",
     "was": "were",
@@ -29,17 +31,13 @@ _PLURAL_VERBS = {
     "doesn": "don",
 }
 _VERB_ENDING = re.compile(r"(?<=[^aeiou]\w)ies$|(?:(?<=[xo])|(?<=ss|zz|sh|ch))es$|(?<!s)s$")
-_GENDERED_PRONOUN = re.compile(r"\b(?:s?he|him|his|hers?|(?:him|her)self)\b", re.IGNORECASE)
-# A verb that may still agree with "he": "they often writes", "they test and writes".
-_SINGULAR_VERB = re.compile(
-    r"\bthey(?:'s\b|(?: \w+ly| also| often| never| always| still| then)?(?:[^.;]*? (?:and|or|but|then))?"
-    r" (?!always|his|this|its|as|\w*ss\b)\w+s(?:n't)?\b)",
-    re.IGNORECASE,
-)
 
 
 class Mark(NamedTuple):
-    """Biased words. `edits` mend them, and are empty where the tagger knows no mending or is unsure of it."""
+    """Biased words. `edits` mend them, and are empty where the tagger knows no mending or is unsure of it.
+
+    `reach` takes in the words beside them that a mending might change: the "piece of" of "piece of shit".
+    """
 
     start: int
     end: int
@@ -47,6 +45,7 @@ class Mark(NamedTuple):
     score: float
     is_the_point: bool
     edits: list[Edit]
+    reach: Span = (0, 0)
 
 
 def protected(sentence: str, reader: Reader) -> Spans:
@@ -67,17 +66,12 @@ def marks_in(sentences: Sequence[str], reader: Reader, threshold: str = "kind") 
 
 
 def mended(sentence: str, marks: Sequence[Mark]) -> str | None:
-    """None unless every mark can be mended."""
+    """None unless every mark can be mended. A verb turns plural only with its pronoun."""
     if not marks or not all(each.edits for each in marks):
         return None
     edits = {edit for each in marks for edit in each.edits}
-    rewrite = spliced(sentence, edits)
     is_plural = any(each.replacement == plural(sentence[each.start : each.end]) for each in edits)
-    if rewrite and (is_plural or any(each.replacement in PRONOUNS for each in edits)):
-        # Half a change would read as two people, or as "she have".
-        disagrees = len(_SINGULAR_VERB.findall(rewrite)) > len(_SINGULAR_VERB.findall(sentence))
-        return None if disagrees or _GENDERED_PRONOUN.search(rewrite) else rewrite
-    return rewrite
+    return None if is_plural and all(each.replacement != "they" for each in edits) else spliced(sentence, edits)
 
 
 def _counts(text: str, tag: Tag) -> bool:
@@ -97,7 +91,7 @@ def _view(sentence: str, kept: Spans) -> Plain:
 def _mark(view: Plain, tags: Tags, tag: Tag) -> Mark:
     inside = [number for number, (start, _) in enumerate(tags.words) if tag.start <= start < tag.end]
     rows = [dict(zip(tags.labels["edit"], row, strict=True)) for row in tags.probabilities["edit"].tolist()]
-    labels, odds = zip(*map(_choice, rows), strict=True)
+    labels = [max((label for label in row if label != LEAVE), key=row.__getitem__) for row in rows]
     # An edit may take in the words beside the mark: the "the" of "what the fuck".
     first, last = inside[0], inside[-1]
     while first and labels[first] and labels[first - 1] == labels[first]:
@@ -105,22 +99,20 @@ def _mark(view: Plain, tags: Tags, tag: Tag) -> Mark:
     while last + 1 < len(labels) and labels[last] and labels[last + 1] in (labels[last], PLURAL):
         last += 1
     edits = list(_edits(view.text, tags.words[first : last + 1], labels[first : last + 1]))
-    likelihood = fmean(odds[number] for number in inside)
-    is_sure = None not in edits and likelihood >= _SURE_EDIT
+    low, high = first, last
+    while low and rows[low - 1][""] < _SURELY_STAYS:
+        low -= 1
+    while high + 1 < len(rows) and rows[high + 1][""] < _SURELY_STAYS:
+        high += 1
+    is_sure = None not in edits and fmean(rows[each][labels[each]] for each in range(first, last + 1)) >= _SURE_EDIT
     return Mark(
         *view.original(tag.start, tag.end),
         kind=tag.label,
         score=1 - float(tags.probabilities["kind"][inside, 0].min()),
-        is_the_point=fmean(rows[number][LEAVE] for number in inside) > likelihood,
+        is_the_point=max(rows[number][LEAVE] for number in inside) > (0.5 if tag.label == "rude" else _MAY_DECIDE),
         edits=[Edit(*view.original(each.start, each.end), each.replacement) for each in edits if each and is_sure],
+        reach=view.original(tags.words[low][0], tags.words[high][1]),
     )
-
-
-def _choice(odds: Mapping[str, float]) -> tuple[str, float]:
-    """Whether a word stays, goes or is replaced. "Thing" and "stuff" are no rivals, so replacements count as one."""
-    new = {label: each for label, each in odds.items() if label not in ("", DELETE, LEAVE)}
-    choices = [("", odds[""]), (DELETE, odds[DELETE]), (max(new, key=new.__getitem__), sum(new.values()))]
-    return max(choices, key=lambda choice: choice[1])
 
 
 def _edits(text: str, words: Sequence[Span], labels: Sequence[str]) -> Iterator[Edit | None]:
