@@ -48,6 +48,8 @@ def plain_view(text: str, start: int, end: int, in_json: bool = False, allowed: 
 def edited_view(text: str, edits: Sequence[Edit], start: int = 0, end: int | None = None) -> Plain:
     """The text, or a part of it, after the edits. Of two that overlap, the first holds."""
     end = len(text) if end is None else end
+    if not edits:
+        return Plain(text[start:end], range(start, end), range(start + 1, end + 1))
     pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []

@@ -87,10 +87,11 @@ class Tagger:
         for (sentence, _), each, rows in zip(pairs, tokens, inputs, strict=True):
             windows = [(row.first, next(outputs)) for row in rows]
             bounds = _word_bounds(sentence, each)
+            lengths = np.diff(bounds)[:, None]
             probabilities = {
                 head: softmax(
                     np.add.reduceat(np.concatenate([output[head][first:-1] for first, output in windows]), bounds[:-1])
-                    / np.diff(bounds)[:, None]
+                    / lengths
                 )
                 for head in labels
                 if head != "scores"

@@ -28,7 +28,10 @@ class Network:
         options.enable_mem_pattern = False  # it would keep a plan for every shape that it has seen
         # Each network has its own pool. Idle ones must not spin on the cores that the next one needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        # That fused operator takes a fifth of a pass, and its parts next to nothing.
+        self._session = onnxruntime.InferenceSession(
+            str(path), options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._heads = [output.name for output in self._session.get_outputs()]
         about = json.loads(self._session.get_modelmeta().custom_metadata_map["evenhand"])
         if about["encoder_sha256"] != encoder.fingerprint:

@@ -55,7 +55,7 @@ class Spans:
 
     def blank(self, text: str, filler: str = " ") -> str:
         """The text with these spans overwritten, so that offsets still hold."""
-        return apply_edits(text, (Edit(start, end, filler * (end - start)) for start, end in self))
+        return apply_edits(text, (Edit(a, b, filler * (b - a)) for a, b in self)) if self._starts else text
 
 
 def original_span(edits: Iterable[Edit], start: int, end: int) -> Span:

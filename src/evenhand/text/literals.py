@@ -22,7 +22,9 @@ LITERAL = re.compile(
     r"|(?<![\w'’])['‘](?=\w)(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,500}['’](?!\w))",
     re.DOTALL,
 )
+# Every literal has one of these, and most sentences none.
+_SIGN = re.compile(r"[<`{\]@#/_\"“«'‘]|--|\.\S")
 
 
 def literals(text: str) -> Spans:
-    return Spans(match.span() for match in LITERAL.finditer(text))
+    return Spans(match.span() for match in LITERAL.finditer(text)) if _SIGN.search(text) else Spans([])
