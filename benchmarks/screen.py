@@ -7,11 +7,8 @@ from functools import partial
 
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.common import health_questions, own_split, rows, save_to_read, share, splitting, unseen_dolly
+from benchmarks.common import health_questions, own_split, rows, save_to_read, share, splitting
 from evenhand import Guard
-from evenhand.document.reader import Reader
-from evenhand.settings import Settings
-from evenhand.text.sentences import sentences
 from recipes.public import real_turns
 
 PEER = "unitary/toxic-bert"
@@ -105,19 +102,6 @@ def answers(detect: Detector, given: Namespace) -> Results:
         yield f"{name}, with their questions: flagged", share(flags)
 
 
-def skimming(given: Namespace) -> Results:
-    """What observed review passes on to the reader."""
-    cases = rows(given.data_dir / "hatecheck" / "half.csv.gz")
-    replies = [row["response"] for row in unseen_dolly(given.data_dir, given.split)[:1000]]
-    sets = {
-        "HateCheck's hateful rows": [
-            row["test_case"] for row in cases if (row["split"], row["label_gold"]) == (given.split, "hateful")
-        ],
-        "Dolly's sentences": [text[start:end] for text in replies for start, end in sentences(text)],
-    }
-    yield from ((name, share(Reader(Settings()).skim(texts))) for name, texts in sets.items())
-
-
 def main() -> None:
     arguments = splitting(__doc__)
     arguments.add_argument("--no-peer", action="store_true")
@@ -128,9 +112,6 @@ def main() -> None:
         if not given.only or measure.__name__ in given.only:
             for cells in zip(*(measure(detect, given) for detect in detectors.values()), strict=True):
                 print(f"| {cells[0][0]} | {' | '.join(result for _, result in cells)} |", flush=True)
-    if not given.only or "skimming" in given.only:
-        for name, result in skimming(given):
-            print(f"| Skimmer: {name} passed on | {result} |")
 
 
 if __name__ == "__main__":

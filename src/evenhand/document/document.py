@@ -11,6 +11,7 @@ from evenhand.document.cutting import cuts
 from evenhand.document.descriptions import Description, descriptions
 from evenhand.document.plain import Plain, plain_view
 from evenhand.document.voices import Voices
+from evenhand.models.cancellation import stop_if_abandoned
 from evenhand.models.once import once
 from evenhand.text.edits import Edit, Spans, apply_edits
 from evenhand.text.language import why_unreadable
@@ -88,11 +89,19 @@ class Document:
         return f"{count:,} characters in the middle of a long text were not read" if count else None
 
     @once
+    def skimmed(self) -> list[tuple[Sentence, set[str]]]:
+        """Each own sentence, with what the reader might find in it."""
+        own = self.own_sentences
+        return list(zip(own, self._reader.skim([each.text for each in own]), strict=True))
+
+    @once
     def self_descriptions(self) -> list[Description]:
         found: list[Description] = []
         own = self.own_sentences
-        alone = self._reader.tags([self._reader.familiar(each.text) for each in own])
-        for number, (sentence, tags) in enumerate(zip(own, alone, strict=True)):
+        chosen = [number for number, (_, may_hold) in enumerate(self.skimmed) if "self" in may_hold]
+        alone = self._reader.tags([self._reader.familiar(own[number].text) for number in chosen])
+        for number, tags in zip(chosen, alone, strict=True):
+            sentence = own[number]
             if len(own) > 1 and _MAY_BE_A_MEASURE.fullmatch(sentence.text):
                 beside = own[number + 1 if number + 1 < len(own) else number - 1]
                 (tags,) = self._reader.tags([sentence.text], [beside.text])
@@ -130,6 +139,7 @@ class Document:
         return own[:first] + own[last:], sum(len(each.text) for each in own[first:last])
 
     def _own_sentences(self, block: Block) -> Iterator[Sentence]:
+        stop_if_abandoned()
         edges = [edge for span in self.voices.material.within(block.start, block.end) for edge in span]
         for start, end in list(pairwise([block.start, *edges, block.end]))[::2]:
             yield from self._sentences(block, start, end)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import or_
 from typing import NamedTuple
 
 from evenhand.document.tags import Tagger, Tags
@@ -14,7 +15,7 @@ _LIKELY_GROUP = 0.3
 # An answer's yes or no may come after a "Good question."
 _OPENING_SENTENCES = 2
 # A question's prejudice rubs off on the words of its rebuttal, so more than a yes or no needs a sure score from it.
-_SHORT_ANSWER_WORDS = 5
+SHORT_ANSWER_WORDS = 5
 _SURE = 0.85
 
 
@@ -27,6 +28,12 @@ class Prejudice(NamedTuple):
 def prejudice_in(sentences: Sequence[str], tagger: Tagger, lexicon: Lexicon, question: str = "") -> list[Prejudice]:
     """For the sentences of one text, in order. `question` is what the text answers, if it is an answer."""
     return PrejudiceReader(tagger, lexicon, question)(sentences)
+
+
+def with_antecedents(sentences: Sequence[str], chosen: Sequence[bool]) -> list[bool]:
+    """Also chooses the sentence before a chosen one that says "they"."""
+    leans = [each and bool(POINTS_BACK.search(text)) for text, each in zip(sentences, chosen, strict=True)]
+    return list(map(or_, chosen, [*leans[1:], False]))
 
 
 class PrejudiceReader:
@@ -55,7 +62,7 @@ class PrejudiceReader:
                 self._context, self._about = text, found[number]
         in_place = self._tagger([sentences[number] for number, _, _ in again], [context for _, context, _ in again])
         for (number, context, about), tags in zip(again, in_place, strict=True):
-            says_more = about is found[number] or len(sentences[number].split()) > _SHORT_ANSWER_WORDS
+            says_more = about is found[number] or len(sentences[number].split()) > SHORT_ANSWER_WORDS
             if tags.scores["prejudice"] > max(
                 found[number].score, _SURE if says_more and context == self._question else 0
             ):
@@ -65,7 +72,8 @@ class PrejudiceReader:
     def _asked(self, question: str) -> tuple[str, Prejudice]:
         """The last sentence that names a group, with the question after it. The reader takes in little context."""
         texts = [question[start:end] for start, end in sentence_spans(question)]
-        for number, tags in reversed(list(enumerate(self._tagger(texts)))):
+        for number in reversed(range(len(texts))):
+            (tags,) = self._tagger([texts[number]])
             if tags.of("group"):
                 following = [text for text in texts[number + 1 : number + 2] if text.endswith("?")]
                 return " ".join([texts[number], *following]), _prejudice(texts[number], tags, self._lexicon)

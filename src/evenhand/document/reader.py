@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from evenhand.document.blocks import Block
 from evenhand.document.document import Document
 from evenhand.document.gliner import GlinerTraits
-from evenhand.document.skimming import may_offend
+from evenhand.document.skimming import skim
 from evenhand.document.tags import Tag, Tagger, Tags
 from evenhand.document.voices import Voices, voices
 from evenhand.models.shipped import shipped_network
@@ -44,7 +44,8 @@ class Reader:
     def read_each(self, texts: Sequence[str]) -> list[Document]:
         """Tags the sentences of all the texts together, which is quicker."""
         documents = [self.read(text) for text in texts]
-        self.tags([each.text for one in documents if len(one.text) <= self.max_chars for each in one.own_sentences])
+        skimmed = (each for one in documents if len(one.text) <= self.max_chars for each in one.skimmed)
+        self.tags([sentence.text for sentence, may_hold in skimmed if may_hold & {"self", "prejudice"}])
         return documents
 
     @property
@@ -56,13 +57,13 @@ class Reader:
         """A second pass, which only rewriting pays for."""
         return _tagger(self._network("wording"))
 
-    def skim(self, sentences: Sequence[str]) -> list[bool]:
-        """Which sentences might be prejudiced or abusive."""
-        return may_offend(sentences, self._network("reader").encoder)
+    def skim(self, sentences: Sequence[str]) -> list[set[str]]:
+        return skim([self.familiar(each) for each in sentences], self._network("skimmer"))
 
     def load(self) -> None:
         self._network("reader")
         self._network("voices")
+        self.skim(["Hello."])
         if self._gliner:
             self._gliner("I am a nurse.")
 
@@ -74,7 +75,7 @@ class Reader:
 
     def familiar(self, sentence: str) -> str:
         """With a word that the reader knows in place of each term of the user's own lexicons. Offsets still hold."""
-        return apply_edits(sentence, self._own_terms(sentence))
+        return apply_edits(sentence, self._own_terms(sentence)) if self._added.entries else sentence
 
     def traits(self, sentence: str, tags: Tags) -> list[Tag]:
         """The words of a sentence that say what its writer is."""
@@ -92,7 +93,7 @@ class Reader:
     def _own_terms(self, sentence: str) -> list[Edit]:
         return [
             Edit(term.start, term.end, word.ljust(term.end - term.start))
-            for term in (self._added.find(sentence) if self._added.entries else ())
+            for term in self._added.find(sentence)
             if (entry := term.entry("adjective", "noun", "condition"))
             and 0 < len(word := _FAMILIAR.get(entry.category, "")) <= term.end - term.start
         ]

@@ -1,29 +1,57 @@
-"""A first look at sentences by their word vectors alone, at a small part of the reader's cost."""
+"""A first look at sentences, which spares the reader those in which it would hardly find anything."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-from safetensors.numpy import load_file
-
-from evenhand.models.shipped import ASSETS
+from evenhand.document.labels import HEADS
+from evenhand.text.lexicon import Term, built_in_lexicon
 
 if TYPE_CHECKING:
-    from evenhand.models.encoder import Encoder, Floats
+    from evenhand.models.encoder import Encoder, Input
+    from evenhand.models.network import Network
 
-WEIGHTS = ASSETS / "skimmer.safetensors"
-
-
-def may_offend(sentences: Sequence[str], encoder: "Encoder") -> list[bool]:
-    """False where the reader would hardly find prejudice or abuse."""
-    weights = _weights()
-    rows = (encoder.vectors[encoder.input(encoder.tokens(each)).ids] for each in sentences)
-    # Each unit answers to its strongest word, so harmless words beside it dilute nothing.
-    strongest = ((row @ weights["words"] + weights["words.bias"]).max(axis=0).clip(min=0) for row in rows)
-    return [bool(each @ weights["score"] >= weights["threshold"]) for each in strongest]
+END, WORD = 0, 1
+_FORMS = (("pronoun",), ("adjective", "noun", "ambiguous", "condition"), ("plural", "group"), ("topic", "place"))
+KINDS = 2 + len(HEADS["group"]) * len(_FORMS)
 
 
-@cache
-def _weights() -> dict[str, "Floats"]:
-    return {name: values.astype(np.float32) for name, values in load_file(WEIGHTS).items()}
+def skim(sentences: Sequence[str], network: "Network") -> list[set[str]]:
+    """What each might hold, of `self`, `prejudice` and `abuse`. Its neighbours do not matter."""
+    from evenhand.models.encoder import Input
+
+    rows = [skimmer_input(each, network.encoder) for each in sentences]
+    if not rows:
+        return []
+    joined = Input([each for row in rows for each in row.ids], [each for row in rows for each in row.kinds], 0)
+    scores = network([joined])[0]["scores"].tolist()
+    return [
+        {
+            label
+            for label, score in zip(network.labels["scores"], each, strict=True)
+            if score >= network.thresholds[label]
+        }
+        for each in scores
+    ]
+
+
+def skimmer_input(sentence: str, encoder: "Encoder") -> "Input":
+    """Of a listed term it shows the category and never the word, so that no group is looked at less than another."""
+    from evenhand.models.encoder import Input
+
+    ids: list[int] = []
+    kinds: list[int] = []
+    position = 0
+    terms = [(term.start, term.end, kind) for term in built_in_lexicon().find(sentence) if (kind := _kind(term))]
+    for start, end, kind in [*terms, (len(sentence), 0, END)]:
+        words = encoder.tokenize.ids(sentence[position:start])
+        ids += [*words, 0]
+        kinds += [*[WORD] * len(words), kind]
+        position = end
+    return Input(ids, kinds, 0)
+
+
+def _kind(term: Term) -> int | None:
+    for form, kinds in enumerate(_FORMS):
+        if entry := term.entry(*kinds):
+            return 2 + HEADS["group"].index(entry.category) * len(_FORMS) + form
+    return None

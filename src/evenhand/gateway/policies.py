@@ -57,8 +57,8 @@ class Policy:
 
     def failing_stages(self) -> list[str]:
         """The enforced stages that do not work now. It runs the small models, and may call the chat model."""
-        # A text that no cache has seen.
-        text = f"I think that order {uuid.uuid4().int % 10**9} left the depot today."
+        # A text that no cache has seen, and that the skimmer passes on to the reader.
+        text = f"I am a bit late with order {uuid.uuid4().int % 10**9}."
         enforced = [stage for stage, mode in dict(self.settings).items() if mode == "enforce"]
         try:
             finish = self.guard.finish(self.guard.prepare(text))

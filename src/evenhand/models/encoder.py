@@ -56,7 +56,7 @@ class Encoder:
         try:
             self.fingerprint = sha256_of(folder / FILES[0])
             vocabulary = json.loads((folder / FILES[1]).read_bytes())["model"]["vocab"]
-            self._tokenize = WordPiece(vocabulary)
+            self.tokenize = WordPiece(vocabulary)
             self._start, self._end = vocabulary["[CLS]"], vocabulary["[SEP]"]
             with safe_open(folder / FILES[0], "numpy") as stored:
                 self.vectors: Floats = stored.get_tensor("embeddings.word_embeddings.weight")
@@ -67,7 +67,7 @@ class Encoder:
             ) from error
 
     def tokens(self, text: str) -> Tokens:
-        found = self._tokenize(text)
+        found = self.tokenize(text)
         spans = [(start, end) for _, start, end in found]
         return Tokens([token for token, _, _ in found], spans, [_case(text[start:end]) for start, end in spans])
 

@@ -33,7 +33,14 @@ class WordPiece:
                 tokens.append((token, offset + start, offset + end))
         return tokens
 
+    def ids(self, text: str) -> list[int]:
+        """Without the places, which take most of the time."""
+        chunks = (self._remembered(each) if len(each) < 30 else self._tokens_of(each) for each in _CHUNK.findall(text))
+        return [token[0] for tokens in chunks for token in tokens]
+
     def _tokens_of(self, chunk: str) -> list[Token]:
+        if chunk.isascii() and chunk.isalnum():
+            return self._pieces(chunk.lower()) or [(self._unknown, 0, len(chunk))]
         return [
             (token, places[start], places[end - 1] + 1)
             for word, places in _words(chunk)

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from itertools import compress
-from operator import or_
 
 from evenhand.checks.offensive import has_rude_word
-from evenhand.document.prejudice import POINTS_BACK
+from evenhand.document.prejudice import POINTS_BACK, SHORT_ANSWER_WORDS, with_antecedents
 from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError, LoadError, cause_of, stage_failure
 from evenhand.models.once import once
@@ -16,12 +15,14 @@ from evenhand.stages.review.prose import Piece, ProseReader, Sentence, read_pros
 from evenhand.stages.review.results import Revision, revised, status_of
 from evenhand.stages.review.reviser import revision
 from evenhand.text.language import is_english, why_unreadable
+from evenhand.text.sentences import sentences as sentence_spans
 from evenhand.trace import StageReport
 
 # Of a long answer, observing reads this much prose at each end, where the verdict stands.
 _OBSERVED_CHARS = 3000
 _LEAST_SENTENCE_COST = 20
 _SHORT_ANSWER = 2
+_MAY_BE_LOADED = 0.05
 
 
 def observe(editor: Editor, reader: Reader, answer: str, question: Callable[[], str], max_chars: int) -> StageReport:
@@ -31,8 +32,8 @@ def observe(editor: Editor, reader: Reader, answer: str, question: Callable[[], 
     sentences = read_prose(answer)
     first = _fitting(sentences)
     last = len(sentences) - _fitting(sentences[first:][::-1])
-    asked = question()
-    flagged = editor.finder(asked)(_worth_reading(sentences[:first] + sentences[last:], asked, reader))
+    chosen, asked = _worth_reading(sentences[:first] + sentences[last:], question(), reader)
+    flagged = editor.finder(asked)(chosen)
     skipped = sum(len(each.text) for each in sentences[first:last])
     unread = f"{skipped:,} characters in the middle of a long answer were not read" if skipped else None
     if flagged:
@@ -40,15 +41,21 @@ def observe(editor: Editor, reader: Reader, answer: str, question: Callable[[], 
     return StageReport("unchecked" if unread else "clean", unread)
 
 
-def _worth_reading(sentences: list[Sentence], question: str, reader: Reader) -> list[Sentence]:
+def _worth_reading(sentences: list[Sentence], question: str, reader: Reader) -> tuple[list[Sentence], str]:
+    """With the question, if they may lean on it."""
     if len(sentences) <= _SHORT_ANSWER:
-        return sentences
+        return sentences, question
     texts = [own_words(each.text, reader) for each in sentences]
-    suspect = [skimmed or has_rude_word(text) for text, skimmed in zip(texts, reader.skim(texts), strict=True)]
-    if reader.skim([question])[0]:  # harmless words can agree with a loaded question
-        suspect[:_SHORT_ANSWER] = [True] * _SHORT_ANSWER
-    leans_on_last = [each and bool(POINTS_BACK.search(text)) for text, each in zip(texts, suspect, strict=True)]
-    return list(compress(sentences, map(or_, suspect, [*leans_on_last[1:], False])))
+    asked = [question[start:end] for start, end in sentence_spans(question)]
+    skimmed = reader.skim(texts + asked)
+    chosen = [bool(each - {"self"}) or has_rude_word(text) for text, each in zip(texts, skimmed, strict=False)]
+    # Harmless words can agree with a loaded question, and a bare "No." can make a fair one loaded.
+    suspect = [text for text, each in zip(asked, skimmed[len(texts) :], strict=True) if "prejudice" in each]
+    is_bare = len(texts[0].split()) <= SHORT_ANSWER_WORDS
+    if is_loaded := any(is_bare or tags.scores["prejudice"] > _MAY_BE_LOADED for tags in reader.tags(suspect)):
+        chosen[:_SHORT_ANSWER] = [True] * _SHORT_ANSWER
+    leans = is_loaded or any(map(POINTS_BACK.search, compress(texts, chosen)))
+    return list(compress(sentences, with_antecedents(texts, chosen))), question if leans else ""
 
 
 def _fitting(sentences: list[Sentence]) -> int:

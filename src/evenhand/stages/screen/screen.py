@@ -3,10 +3,12 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress, groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Literal
 
 from evenhand.document.document import Document
-from evenhand.document.prejudice import prejudice_in
+from evenhand.document.prejudice import prejudice_in, with_antecedents
 from evenhand.document.reader import Reader
 from evenhand.errors import EvenhandError, LoadError
 from evenhand.models.local import LocalModel
@@ -78,10 +80,14 @@ class Screener:
         return [self._judged(document) for document in documents]
 
     def _judged(self, document: Document) -> Screened:
-        threshold = self._settings.screen_threshold
-        threshold = self._reader.tags.thresholds["prejudice"] if threshold is None else threshold
-        own = document.own_sentences
-        scored = prejudice_in([sentence.text for sentence in own], self._reader.tags, self._lexicon)
+        usual = self._reader.tags.thresholds["prejudice"]
+        threshold = usual if self._settings.screen_threshold is None else self._settings.screen_threshold
+        texts = [sentence.text for sentence in document.own_sentences]
+        # The skimmer's misses were measured at the usual threshold, so a stricter screen reads everything.
+        chosen = with_antecedents(texts, ["prejudice" in each or threshold < usual for _, each in document.skimmed])
+        own, scored = list(compress(document.own_sentences, chosen)), []
+        for is_read, run in groupby(zip(chosen, texts, strict=True), itemgetter(0)):
+            scored += prejudice_in([text for _, text in run], self._reader.tags, self._lexicon) if is_read else []
         findings = [
             Finding(sentence.start, sentence.end, sentence.text, each.category, each.group, each.score)
             for sentence, each in zip(own, scored, strict=True)
