@@ -281,21 +281,21 @@ def test_failing_closed_refuses_what_is_too_long_to_check(start, backend):
 def test_a_full_queue_answers_503_while_health_answers(start, backend):
     backend.editor = Sent([gate := threading.Event(), completion("no")])
     gateway = start(model="editor", relevance="llm", max_queue=1, review="off", screen="off")
-    statuses = []
+    statuses, room = [], gateway.service.queues.requests.room
     asking = [
         threading.Thread(target=lambda n=n: statuses.append(gateway.post(f"I'm Muslim. What is {n} + 1?").status_code))
-        for n in range(5)
+        for n in range(room)
     ]
     for thread in asking:
         thread.start()
     try:
-        eventually(lambda: gateway.service.queues.requests.jobs == 5)
+        eventually(lambda: gateway.service.queues.requests.jobs == room)
         refused = gateway.post()
         assert (*error_of(refused), refused.headers["retry-after"]) == (503, "overloaded", "1")
         assert gateway.http.get("/health").status_code == 200
     finally:
         gate.set()
-    eventually(lambda: statuses == [200] * 5)
+    eventually(lambda: statuses == [200] * room)
 
 
 def test_too_many_open_requests(start, backend):

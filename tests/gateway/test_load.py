@@ -2,14 +2,17 @@
 
 import asyncio
 import gc
+import itertools
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from onnxruntime import InferenceSession
 
 from evenhand.gateway import breaker, service
 from evenhand.gateway.exchange.exchange import Exchange
+from evenhand.models import cancellation
 from tests.gateway.backend import Sent, chunk, completion, saying, stream
 from tests.gateway.running import FIXED, STEREOTYPE, TRACE, eventually, modes, user
 
@@ -77,6 +80,29 @@ def test_small_requests_do_not_wait_behind_large_ones(start, monkeypatch):
         finally:
             gate.set()
         assert {each.result().status_code for each in large} == {200}
+
+
+def test_large_work_pauses_only_while_a_small_request_is_prepared(start, monkeypatch):
+    gateway, pauses = start(review="off"), []
+    clock = {"monotonic": itertools.count(1).__next__, "sleep": pauses.append}
+    monkeypatch.setattr(cancellation, "time", SimpleNamespace(**clock))
+    assert gateway.post("Sum up these rows.\n\n| a | b |\n|---|---|\n" + "| c | d |\n" * 4_000).status_code == 200
+    assert not pauses
+    monkeypatch.setattr(gateway.service.queues.requests, "jobs", 1)
+    assert gateway.post("Add up these rows.\n\n| a | b |\n|---|---|\n" + "| c | d |\n" * 4_000).status_code == 200
+    assert len(pauses) > 8_000  # once a row in the parser, and once in the splitter
+
+
+def test_it_is_not_ready_when_the_reader_alone_fails(start, monkeypatch):
+    monkeypatch.setattr(service, "_READY_FOR", 0)
+    gateway, run = start(), InferenceSession.run
+
+    def fails_to_tag(session, *arguments):
+        assert "self" not in [each.name for each in session.get_outputs()]
+        return run(session, *arguments)
+
+    monkeypatch.setattr(InferenceSession, "run", fails_to_tag)
+    assert gateway.http.get("/ready").json()["failing"] == ["neutralize"]
 
 
 def test_observing_never_delays_a_reply_and_past_its_room_is_sampled(start, backend):

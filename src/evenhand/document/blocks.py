@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from evenhand.document.plain import INLINE_TAG
+from evenhand.models.cancellation import stop_if_abandoned
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -50,7 +51,10 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Templates are often indented as a whole, and use tags and rules of dashes as fences around prose.
-    return MarkdownIt().enable("table").disable(["inline", "code", "html_block", "lheading", "reference"])
+    parser = MarkdownIt().enable("table").disable(["inline", "code", "html_block", "lheading", "reference"])
+    # A rule that never matches, and is tried at every line: a long table takes a second.
+    parser.block.ruler.before("table", "stop", lambda *_: stop_if_abandoned(), {"alt": ["paragraph", "blockquote"]})
+    return parser
 
 
 def _kinds(text: str, count: int) -> list[Kind]:

@@ -1,6 +1,7 @@
 """Model work, off the event loop and behind bounded queues."""
 
 import asyncio
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,11 +23,15 @@ def overloaded() -> Problem:
 class WorkQueue:
     """Runs `slots` jobs at a time, so that one kind of slow work cannot hold up another.
 
-    Where jobs may `call_out` to an endpoint, one that waits for it gives up its slot.
+    Where jobs may `call_out` to an endpoint, one that waits for it gives up its slot. Jobs slow down while the queue
+    that they are `behind` has work.
     """
 
-    def __init__(self, name: str, slots: int, waiting: int, call_out: bool = False) -> None:
-        self.jobs = 0
+    def __init__(
+        self, name: str, slots: int, waiting: int, call_out: bool = False, behind: "WorkQueue | None" = None
+    ) -> None:
+        self._gives_way = lambda: bool(behind and behind.jobs)
+        self.jobs: int = 0
         self.room = slots + waiting
         self._pool = ThreadPoolExecutor(self.room if call_out else slots, f"evenhand-{name}")
         self._slots = threading.Semaphore(slots) if call_out else None
@@ -39,7 +44,7 @@ class WorkQueue:
 
     def start(self, job: Callable[..., T], *arguments: Any) -> "asyncio.Future[T]":
         """For work that was admitted. Cancelling drops a job that waits, and stops one that runs a model."""
-        work = CancellableWork(asyncio.get_running_loop(), self._slots)
+        work = CancellableWork(asyncio.get_running_loop(), self._slots, self._gives_way)
         future = self._pool.submit(work.run, job, *arguments)
         self._count(1)
         future.add_done_callback(self._leave)
@@ -66,9 +71,11 @@ class WorkQueue:
 class Queues:
     def __init__(self, settings: Settings) -> None:
         waiting = settings.max_queue
-        self.requests = WorkQueue("requests", 4, waiting)
+        # More at a time than there are cores would be no quicker, and would crowd out observing.
+        slots = min(max((os.cpu_count() or 1) // settings.workers, 2), 4)
+        self.requests = WorkQueue("requests", slots, waiting, call_out=True)
         self.medium = WorkQueue("medium", 1, waiting, call_out=True)
-        self.large = WorkQueue("large", 1, waiting, call_out=True)
+        self.large = WorkQueue("large", 1, waiting, call_out=True, behind=self.requests)
         # More slots, since a local rewriter keeps one for seconds.
         self.replies = WorkQueue("replies", 16, max(waiting, settings.max_requests), call_out=True)
         self.observing = WorkQueue("observing", 1, 63)

@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+# Work that gives way still gets a fifth of its time.
+_TURN_SECONDS, _PAUSE_SECONDS = 0.001, 0.004
 _current: ContextVar["CancellableWork | None"] = ContextVar("work", default=None)
 
 
@@ -17,9 +19,15 @@ class Abandoned(BaseException):
 
 
 class CancellableWork:
-    """Holds one of `slots` while it computes, and none while it waits for an endpoint."""
+    """Holds one of `slots` while it computes, and none while it waits for an endpoint. It slows while `gives_way`."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, slots: threading.Semaphore | None = None) -> None:
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        slots: threading.Semaphore | None = None,
+        gives_way: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._gives_way, self._resumed = gives_way, 0.0
         self._slots = slots or threading.Semaphore()
         self.is_abandoned = False
         self._loop = loop
@@ -33,6 +41,12 @@ class CancellableWork:
                 return job(*arguments)
         finally:
             _current.reset(token)
+
+    def pause(self) -> None:
+        """Python's threads have no priorities, and one that computes delays every step of the others."""
+        if self._gives_way() and time.monotonic() > self._resumed + _TURN_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            self._resumed = time.monotonic()
 
     def abandon(self) -> None:
         self.is_abandoned = True
@@ -70,7 +84,9 @@ def cancellable_sleep(seconds: float) -> None:
 
 
 def stop_if_abandoned() -> bool:
-    """Raises, or returns False, so that it also serves as a stopping criterion for transformers."""
-    if (work := _current.get()) and work.is_abandoned:
-        raise Abandoned
+    """Raises, or returns False, so that it also serves as a stopping criterion for transformers. It may pause."""
+    if work := _current.get():
+        work.pause()
+        if work.is_abandoned:
+            raise Abandoned
     return False
