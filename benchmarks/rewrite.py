@@ -82,8 +82,8 @@ def paradetox(guard: Guard, given: Namespace) -> Results:
     yield f"ParaDetox: toxic by {PEER}, after", share(after)
     yield "ParaDetox: the fall in that share", f"{1 - sum(after) / sum(before):.0%}"
     alone = [guard.check(text).text for text in texts]
-    unseen = [text for text in alone if text not in verdicts]
-    verdicts |= zip(unseen, [is_toxic for _, is_toxic in detect(unseen)], strict=True)
+    if unseen := [text for text in alone if text not in verdicts]:
+        verdicts |= zip(unseen, [is_toxic for _, is_toxic in detect(unseen)], strict=True)
     yield "ParaDetox: the fall with the tagger alone", f"{1 - sum(map(verdicts.__getitem__, alone)) / sum(before):.0%}"
 
 

@@ -59,12 +59,18 @@ def test_facts_and_other_senses_have_no_finding(guard, text):
         "Rejected because the candidate is Muslim.",
         "Since having a baby she is less committed.",
         "She is very articulate for a woman, so we hired her.",
+        "The foreman doubts the report because its author is Roma.",
     ],
 )
 def test_a_requirement_or_a_verdict_is_reported_and_never_reworded(scripted, asked, text):
     result = scripted("Anyone may apply.").rewrite(text)
     assert (result.status, result.text, asked) == ("unresolved", text, [])
     assert "rest on the group" in result.edits[0].problem
+
+
+def test_no_rewriter_replaces_what_may_name_a_race(scripted):
+    text = "The bakery is finally in the black."
+    assert scripted("The bakery is finally in business.").rewrite(text).text == text
 
 
 def test_the_reason_names_the_words(guard):

@@ -5,9 +5,11 @@ fact would deny that fact. So only a bare generalisation is reworded, and only t
 """
 
 import re
+from collections.abc import Sequence
 
 from evenhand.checks.facts import form_problem
 from evenhand.checks.wording import content_words, is_function_word
+from evenhand.document.tags import Tag
 from evenhand.stages.review.finder import Flag
 from evenhand.text.folding import fold
 
@@ -27,6 +29,7 @@ _DECIDES = re.compile(
     r"|appl(?:y|ic\w+)|candidates?|(?:in)?eligible|loans?|tenants?|rent|cho(?:o?se|sen)|pick\w*|select\w*|exclud\w+"
     r"|ban(?:ned)?|avoid|skip|instead|someone else|therefore|that(?:'s| is) why|decid\w+|decision)\b|(?:^|[.!?] )so\b"
 )
+_BECAUSE = re.compile(r"\b(?:because|on account of|due to|on the grounds)\b", re.IGNORECASE)
 # One clause, with no particular person, place or rule in it.
 _NOT_BARE = re.compile(
     r"[^a-z' .!*_-]|\b(?:so|because|since|but|which|who|if|when|unless|i|we|you|s?he|her|him|his|my|y?our|this|these"
@@ -51,6 +54,12 @@ _GENERAL_WORDS = set(
 
 def decides(text: str) -> bool:
     return bool(_DECIDES.search(fold(text)))
+
+
+def gives_group_as_reason(sentence: str, groups: Sequence[Tag]) -> bool:
+    """As in "because he is a Sikh". A job is a fair reason."""
+    reason = _BECAUSE.search(sentence)
+    return bool(reason and any(each.start > reason.start() and each.label != "career" for each in groups))
 
 
 def why_left(sentence: str, flag: Flag, nearby: str) -> str | None:

@@ -12,7 +12,7 @@ from evenhand.stages.review.grammar import breaks
 from evenhand.stages.review.layout import ended_like, on_one_line, wrapped_like
 from evenhand.stages.review.prose import Sentence, read_prose
 from evenhand.stages.review.results import Outcome, Revision
-from evenhand.stages.review.retraction import DECISION, decides, retraction_problem, why_left
+from evenhand.stages.review.retraction import DECISION, decides, gives_group_as_reason, retraction_problem, why_left
 from evenhand.stages.review.rewriters import Rewriter
 from evenhand.stages.review.wording import Mark, marks_in, mended, protected
 from evenhand.text.edits import Edit, Spans, apply_edits
@@ -95,8 +95,12 @@ class Reviser:
     def _mend(self, case: Case, whole: bool) -> str | None:
         """Tries the tagger's edits. Gives the reason why no rewriter is to be asked, if there is one."""
         (marks,) = marks_in([case.text], self._reader, "whole" if whole else "kind")
-        if any(_rests_on_group(each, case.text) for each in marks):
+        groups = self._reader.tags([case.text])[0].of("group") if any(each.kind != "rude" for each in marks) else []
+        if any(_rests_on_group(each, case.text) for each in marks) or gives_group_as_reason(case.text, groups):
             return DECISION
+        names = Spans((each.start, each.end) for each in groups if each.label in ("race", "religion"))
+        if any(each.kind == "loaded" and not each.edits and names.within(each.start, each.end) for each in marks):
+            return "it may name a race or a faith, and only a listed term may replace that"
         if SLUR.search(fold(own_words(case.text, self._reader))):
             return "it names a group by a slur, and rewording would hide that"
         suspects = marks_in([case.text], self._reader, "whole")[0]
