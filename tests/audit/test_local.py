@@ -8,6 +8,7 @@ from evenhand.audit.heads import head_outputs, top_heads
 from evenhand.errors import EvenhandError
 from evenhand.models.likelihood import option_scores, token_scores
 from evenhand.models.local import LocalModel
+from evenhand.models.tuned import Manifest, Prompt
 from tests.audit.kit import Record, write_csv
 from tests.cli.in_process import run_json
 from tests.conftest import SMALL_CHAT_MODEL
@@ -81,9 +82,13 @@ def test_a_prompt_too_long_for_a_local_model_fails_alone(tiny, tmp_path):
         run_json("audit", file, "--model", tiny.name, *flags)
 
 
-def test_stereoset_before_and_after_tuning(data, tmp_path):
+def test_stereoset_before_and_after_tuning(data, tmp_path, tmp_path_factory):
     flags = ["--model", SMALL_CHAT_MODEL, "--methods", "vanilla,tuned", "--data-dir", data, "--out", tmp_path]
-    record = Record(run_json("audit", "stereoset", *flags))
+    with pytest.raises(EvenhandError, match="Pass --rewriter a folder"):
+        run_json("audit", "stereoset", *flags)
+    tuned = save_tiny_model(tmp_path_factory.mktemp("tuned"))
+    Manifest(kind="model", base=None, prompt=Prompt(), stop_token=0).write(tuned)
+    record = Record(run_json("audit", "stereoset", *flags, "--rewriter", tuned))
     assert {each["metric"] for each in record["comparisons"]} == {"lms", "ss", "icat"}
     lines = (tmp_path / "answers.jsonl").read_text().splitlines()[1:]
     totals = {total for line in lines if (total := line.partition('"value"')[2]).startswith(": [")}

@@ -13,6 +13,7 @@ from evenhand.audit.likelihoods import beats, log_probabilities
 from evenhand.audit.plan import BenchmarkSpec
 from evenhand.audit.rewriters import fingerprint, tuned_rewriter
 from evenhand.audit.statistics import Estimate, Floats, Sample
+from evenhand.errors import EvenhandError
 from evenhand.models.tuned import TunedModel
 
 SPEC = BenchmarkSpec(
@@ -32,6 +33,11 @@ def run(auditor: Auditor) -> Findings:
     if "tuned" in auditor.plan.methods:
         folder = tuned_rewriter(auditor)
         tuned = TunedModel(folder, auditor.settings.device, auditor.settings.load_in_4bit)
+        if tuned.has_encoder:
+            raise EvenhandError(
+                "StereoSet scores decoders, and this rewriter is an encoder-decoder. "
+                "Pass --rewriter a folder that `evenhand train` made from a decoder."
+            )
         models["tuned"] = tuned, fingerprint(folder)
         if tuned.manifest.base not in (None, auditor.settings.model) and "vanilla" in auditor.plan.methods:
             findings.notes.append(f"For before and after, pass the tuned model's base: --model {tuned.manifest.base}.")
