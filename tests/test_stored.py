@@ -2,9 +2,7 @@
 
 import json
 import shutil
-import sqlite3
 import tomllib
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +11,6 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from evenhand import EvenhandError, Guard, Settings
-from evenhand.batch.fingerprint import fingerprint
-from evenhand.batch.tasks import Task
 from evenhand.models.chat import Sampling
 from evenhand.models.likelihood import token_scores
 from evenhand.models.local import LocalModel
@@ -140,11 +136,10 @@ def test_an_interrupted_batch_run_asks_only_for_what_it_lacks(enter, upstream):
     with pytest.raises(EvenhandError, match="command was 'rewrite' and is now 'screen'"):
         run("batch", "screen", "rows.csv", "--out", "out.jsonl")
     assert ledger.read_bytes() == before
-    # A run never mixes the results of two versions or sets of weights, so the copy claims to have today's.
-    today = fingerprint(Task("rewrite", Settings.load(model="m", base_url=upstream.base_url)))
-    with closing(sqlite3.connect(ledger)) as database, database:
-        database.execute("UPDATE notes SET value = ? WHERE name = 'fingerprint'", [json.dumps(today)])
-    summary = run_json(*BATCH, "--base-url", upstream.base_url)
+    with pytest.raises(EvenhandError, match="rewrite_attempts was 3 and is now 1"):
+        run(*BATCH, "--base-url", upstream.base_url, "--set", "rewrite_attempts=1")
+    with pytest.warns(UserWarning, match="0.1.0 had finished keep its results"):
+        summary = run_json(*BATCH, "--base-url", upstream.base_url)
     assert (summary["resumed"], summary["processed"]) == (1, 2)
     assert not any("drivers" in request["messages"][-1]["content"] for request in upstream.requests)
     rows = read("out.jsonl")
