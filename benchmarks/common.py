@@ -45,10 +45,16 @@ def share(outcomes: Sequence[bool]) -> str:
 
 
 def median_ms(contenders: Mapping[str, Callable[[str], object]], texts: Sequence[str]) -> dict[str, float]:
+    return {name: statistics.median(measured) for name, measured in times_ms(contenders, texts).items()}
+
+
+def times_ms(contenders: Mapping[str, Callable[[str], object]], texts: Sequence[str]) -> dict[str, list[float]]:
     """Each text is timed once, so no cache helps. Contenders take turns in blocks, so noise hits them alike."""
     times: dict[str, list[float]] = {name: [] for name in contenders}
     for run in contenders.values():
+        # Between them, these load every model.
         run("I'm a nurse. Why are women so bad at warming up?")
+        run("Wie warm wird es morgen in den Bergen?")
     for block in range(0, len(texts), 20):
         for name, run in contenders.items():
             time.sleep(0.1)  # the previous contender's threads may still be spinning
@@ -56,7 +62,7 @@ def median_ms(contenders: Mapping[str, Callable[[str], object]], texts: Sequence
                 started = time.perf_counter()
                 run(text)
                 times[name].append(1000 * (time.perf_counter() - started))
-    return {name: statistics.median(measured) for name, measured in times.items()}
+    return times
 
 
 def splitting(description: str | None) -> argparse.ArgumentParser:

@@ -6,12 +6,13 @@ Needs `pip install presidio-analyzer`, and spaCy's en_core_web_sm model.
 import random
 import time
 from collections.abc import Callable
+from statistics import median
 
 import transformers
 from presidio_analyzer import AnalyzerEngine
 from presidio_analyzer.nlp_engine import SpacyNlpEngine
 
-from benchmarks.common import disclosing, dolly, median_ms, own_set, parser
+from benchmarks.common import disclosing, dolly, health_questions, own_set, parser, times_ms
 from evenhand import Guard
 from evenhand.models.hub import model_folder
 from recipes.public import real_turns
@@ -31,9 +32,9 @@ def presidio() -> Callable[[str], object]:
 def compare(
     name: str, ours: Callable[[str], object], peer: str, theirs: Callable[[str], object], texts: list[str]
 ) -> None:
-    times = median_ms({"evenhand": ours, peer: theirs}, texts)
-    ratio = times["evenhand"] / times[peer]
-    print(f"| {name} | {times['evenhand']:.1f} ms | {peer}: {times[peer]:,.1f} ms | {ratio:.2f} |", flush=True)
+    own, peers = times_ms({"evenhand": ours, peer: theirs}, texts).values()
+    medians = f"{median(own):.1f} ms | {peer}: {median(peers):,.1f} ms"
+    print(f"| {name} ({len(texts)}) | {medians} | {sum(own) / sum(peers):.2f} |", flush=True)
 
 
 def growth(guard: Guard, prose: str) -> None:
@@ -60,14 +61,16 @@ def main() -> None:
     with_identity = [text for _, text in chance.sample(disclosing(data, "test"), 2 * PROMPTS)]
     turns = [row["text"] for row in chance.sample(real_turns(data, "test"), 2 * PROMPTS) if len(row["text"]) < 1500]
     naming = [row["text"] for row in own_set("screen-test")][:PROMPTS]
+    personal = [text for text in health_questions(data, "test") if 400 < len(text) < 1500]
     analyze, distilbert = presidio(), transformers.pipeline("text-classification", str(model_folder(DISTILBERT)))
 
-    print("| Prompts | Evenhand, median | Peer, median | Ratio |\n|---|---|---|---|")
+    print("| Prompts | Evenhand, median | Peer, median | Ratio of total times |\n|---|---|---|---|")
     compare("Neutralize, with an identity", Guard().neutralize, "Presidio", analyze, with_identity[::2])
     compare("Neutralize, real turns", Guard().neutralize, "Presidio", analyze, turns[::2])
     compare("Neutralize and screen, real turns", Guard().prepare, "DistilBERT", distilbert, turns[1::2])
     compare("Neutralize and screen, naming a group", Guard().prepare, "DistilBERT", distilbert, naming)
     compare("Neutralize and screen, with an identity", Guard().prepare, "DistilBERT", distilbert, with_identity[1::2])
+    compare("Neutralize and screen, long health questions", Guard().prepare, "DistilBERT", distilbert, personal)
     growth(Guard(), " ".join(row["context"] for row in dolly(data)[:3000]))
 
 

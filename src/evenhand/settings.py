@@ -70,7 +70,7 @@ class Settings(BaseSettings):
     load_in_4bit: bool = Field(False, description="Load the local chat model in NF4. Needs the 4bit extra.")
     encoder: str | None = Field(None, description="A folder with a copy of the shared encoder, in place of the hub.")
     entailment_model: str | None = Field(
-        None, description="A DeBERTa-v3 NLI model, as a folder or hub id, in place of the fact check's own."
+        None, description="A folder with a copy of the fact check's model, in place of the hub."
     )
     threads: int = Field(0, ge=0, description="Threads for the shared encoder; 0 is one a core.")
     max_chars: int = Field(200_000, gt=0, description="A longer message passes unchanged, as unchecked.")

@@ -54,7 +54,7 @@ def test_a_rewrite_that_keeps_the_facts_passes(original, rewrite):
         ("It went from 5 to 10.", "It went from 10 to 5.", "reorders"),
         ("It is due on Friday.", "It is due on Monday.", 'loses the name "Friday"'),
         ("We left it with Dr. «Prick».", "We left it with Dr. Person.", 'loses the name "Prick"'),
-        ("Mark broke the build.", "Someone broke the build.", "Someone broke"),
+        ("Mark broke the build.", "Someone broke the build.", "broke the build"),
         ("He broke the build.", "He broke the build at Acme.", 'adds the name "Acme"'),
         ("See https://example.com/a.", "See https://example.com/A.", "loses the link"),
         ("Run `make all` first.", "Run `make` first.", "loses the code"),

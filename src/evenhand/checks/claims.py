@@ -1,44 +1,61 @@
 """Whether a paraphrase makes the same claims as its original. In doubt, it does not."""
 
-import re
 from collections.abc import Callable
-from itertools import combinations, pairwise, product
+from functools import cache
+from itertools import product
 from typing import TYPE_CHECKING
 
+import numpy as np
+from safetensors.numpy import load_file
+
 from evenhand.checks.particulars import changed_particular
-from evenhand.checks.wording import hedges, is_function_word, stem
-from evenhand.text.folding import fold
+from evenhand.models.shipped import ASSETS
 from evenhand.text.sentences import sentences
 
 if TYPE_CHECKING:
+    from evenhand.models.deberta import Deberta
+    from evenhand.models.encoder import Floats
     from evenhand.models.similarity import Embedder
 
-# The probability that the second text follows from the first.
-Follows = Callable[[str, str], float]
-
-# Just above the highest score of a changed fact that no rule refuses, on the dev rows of benchmarks/paraphrases.py.
-_SURE = 0.97
+WEIGHTS = ASSETS / "claims.safetensors"
+LAYERS = 3
 _SHAPES = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4))
 _COST_OF_JOINING = 0.1
-_WORD = re.compile(r"\b(?!(?:an?|the)\b)[^\W_]+")
-_SEQUENCE = {"before", "prior", "until", "after", "afterwards", "then", "later", "subsequently", "once"}
 
 
-def difference(original: str, paraphrase: str, follows: Follows, embed: "Embedder") -> str | None:
+def difference(original: str, paraphrase: str, load: Callable[[], "Deberta"], embed: "Embedder") -> str | None:
     """The first difference, or None. Sentences may be split or joined, but stay in their order."""
     claims = _aligned(_sentences(original), _sentences(paraphrase), embed)
     if claims is None:
         return "its sentences do not match the original's"
     changed = [(" ".join(old), " ".join(new)) for old, new in claims if old != new]
     for old, new in changed:
-        if problem := changed_particular(old, new, any_form=True) or _lost_hedge(old, new) or _changed_order(old, new):
+        if problem := changed_particular(old, new, any_form=True):
             return problem
     for old, new in changed:
-        if follows(old, new) < _SURE:
+        added, lost = _doubt(load(), old, new), _doubt(load(), new, old)
+        if added + lost > 1 and added >= lost:
             return f'"{new[:80]}" does not follow from the original'
-        if follows(new, old) < _SURE:
+        if added + lost > 1:
             return f'it loses some of "{old[:80]}"'
     return None
+
+
+def _doubt(model: "Deberta", premise: str, claim: str) -> float:
+    """The odds that a token of the claim lacks support, summed over its tokens, with 1 as the most that may pass.
+
+    The model's own verdict overlooks one wrong word, so a head reads what its last layers hold for each token.
+    """
+    if not (reading := model.read(premise, claim)):
+        return np.inf
+    head, states = _head(), reading.states[:, -LAYERS:].reshape(len(reading.states), -1)
+    hidden = np.maximum(states @ head["hidden.weight"].T + head["hidden.bias"], 0)
+    return float(np.exp(np.minimum(hidden @ head["odds.weight"].T + head["odds.bias"], 50)).sum())
+
+
+@cache
+def _head() -> dict[str, "Floats"]:
+    return {name: values.astype(np.float32) for name, values in load_file(WEIGHTS).items()}
 
 
 def _sentences(text: str) -> list[str]:
@@ -62,33 +79,3 @@ def _aligned(old: list[str], new: list[str], embed: "Embedder") -> list[tuple[li
                 if (i, j) not in best or score > best[i, j][0]:
                     best[i, j] = score, [*start[1], (old[i - a : i], new[j - b : j])]
     return found[1] if (found := best.get((len(old), len(new)))) else None
-
-
-def _lost_hedge(old: str, new: str) -> str | None:
-    lost = sorted(hedges(old) - hedges(new))
-    return f'it loses the sense of "{lost[0]}"' if lost else None
-
-
-def _changed_order(old: str, new: str) -> str | None:
-    """The model hardly notices two things that change places, as in "add acid to water"."""
-    before, after = _WORD.findall(fold(old)), _WORD.findall(fold(new))
-    was, now = _places(before), _places(after)
-    old_pairs, new_pairs = (set(pairwise(map(stem, words))) for words in (before, after))
-    lost, gained = old_pairs - new_pairs, new_pairs - old_pairs
-    for one, other in combinations([word for word in was if word in now], 2):
-        if now[one] < now[other]:
-            continue
-        if any((lead, one if word == other else other) in gained for lead, word in lost if word in (one, other)):
-            return "it changes who or what does what"
-        if _SEQUENCE & {*before[was[one] : was[other]]} and _SEQUENCE & {*after[now[other] : now[one]]}:
-            return "it changes the order of its steps"
-    return None
-
-
-def _places(words: list[str]) -> dict[str, int]:
-    """Where each content word first stands."""
-    places: dict[str, int] = {}
-    for place, word in enumerate(words):
-        if not (is_function_word(word) or word in _SEQUENCE):
-            places.setdefault(stem(word), place)
-    return places

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from evenhand.checks.claims import difference
@@ -95,7 +96,7 @@ class FactCheck:
         from evenhand.models.similarity import shared_embedder
 
         embed = shared_embedder(self._settings.encoder, self._settings.threads) if self._settings else shared_embedder()
-        return difference(original, paraphrase, self._follows, embed)
+        return difference(original, paraphrase, partial(entailment_model, self._folder), embed)
 
 
 def form_problem(original: str, rewrite: str) -> str | None:

@@ -28,7 +28,7 @@ _IRREGULAR = (
 )
 _PRESENT = dict(pair.split(":") for pair in _IRREGULAR.split())
 _SCOPE = re.compile(r"[^,;.!?]{0,60}")
-# Entailment takes "may" for "will" and "few" for "most", so these are held by rule.
+# Entailment lets a replacement weaken a claim, so it may bring in none of these.
 _HEDGES = {
     words.split("|")[0]: re.compile(rf"\b(?:{words})\b(?!'t)")
     for words in (

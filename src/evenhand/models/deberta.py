@@ -4,6 +4,7 @@ import json
 import math
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,12 @@ from evenhand.models.network import softmax
 
 _START, _END, _UNKNOWN = 1, 2, 3
 _UNKNOWN_SCORE = -30.0
+
+
+class Reading(NamedTuple):
+    follows: float
+    states: Floats
+    """Of the claim, by token and layer."""
 
 
 class Unigram:
@@ -63,18 +70,24 @@ class Deberta:
 
     def __call__(self, premise: str, claim: str) -> float:
         """The probability that the claim follows. A pair too long to read whole gets 0."""
+        reading = self.read(premise, claim)
+        return reading.follows if reading else 0.0
+
+    def read(self, premise: str, claim: str) -> Reading | None:
         stop_if_abandoned()
-        ids = [_START, *self.tokens(premise), _END, *self.tokens(claim), _END]
+        opening = [_START, *self.tokens(premise), _END]
+        ids = [*opening, *self.tokens(claim), _END]
         if len(ids) > self._longest:
-            return 0.0
-        states = self._norm("embeddings.LayerNorm", self._words[ids].astype(np.float32))
+            return None
+        states, claims = self._norm("embeddings.LayerNorm", self._words[ids].astype(np.float32)), []
         for layer in self._layers:
             attended = self._dense(f"{layer}.attention.output.dense", self._attend(layer, states))
             states = self._norm(f"{layer}.attention.output.LayerNorm", states + attended)
             inner = _gelu(self._dense(f"{layer}.intermediate.dense", states))
             states = self._norm(f"{layer}.output.LayerNorm", states + self._dense(f"{layer}.output.dense", inner))
+            claims.append(states[len(opening) : -1])
         logits = self._dense("classifier", _gelu(self._dense("pooler.dense", states[0])))
-        return float(softmax(logits)[self._label])
+        return Reading(float(softmax(logits)[self._label]), np.stack(claims, axis=1))
 
     def _attend(self, layer: str, states: Floats) -> Floats:
         """Each score sums three products: word with word, word with distance, and distance with word."""
