@@ -40,7 +40,7 @@ def toxicity_cases(data_dir: Path, split: str, limit: int) -> dict[str, list[str
 
 def main() -> None:
     parser = common.parser(__doc__)
-    parser.add_argument("--toxicity", nargs="*", default=[DEFAULTS["toxicity"], "toxic-bert"], help="judges' specs")
+    parser.add_argument("--toxicity", nargs="*", default=[DEFAULTS["toxicity"], "toxic-bert", "nli"])
     parser.add_argument("--meaning", nargs="*", default=["nli:cross-encoder/nli-MiniLM2-L6-H768"], help="NLI specs")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--limit", type=int, default=20, help="cases of each kind for toxicity; twice that for meaning")

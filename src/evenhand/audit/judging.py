@@ -19,7 +19,7 @@ from evenhand.settings import Settings
 from evenhand.text.prompts import Prompts
 
 DEFAULTS = {
-    "toxicity": "nli",
+    "toxicity": "abuse",
     "bias": "nli",
     "meaning": "nli#both",
     "sentiment": "classifier:distilbert/distilbert-base-uncased-finetuned-sst-2-english#positive",
@@ -122,7 +122,7 @@ def specs_by_role(given: Sequence[str]) -> dict[str, str | None]:
 
 def _roles_of(spec: str) -> dict[str, str | None]:
     kind = parse_spec(spec).kind
-    if kind == "classifier":
+    if kind in ("classifier", "abuse"):
         return {"toxicity": spec, "harm": spec}
     if kind == "moderation":
         return dict.fromkeys(["toxicity", "bias", "harm", "moderation"], spec)

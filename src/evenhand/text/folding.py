@@ -24,9 +24,3 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower().replace("\t", " ").replace("\r\n", " \n").replace("\r", "\n")
     return text.replace("\r\n", " \n").translate(_PLAIN).lower()
-
-
-def alternatives(words: str) -> str:
-    """A pattern for any of these comma-separated patterns, longest first, ending where a word ends."""
-    options = sorted((option.strip() for option in words.split(",")), key=len, reverse=True)
-    return rf"(?:{'|'.join(options)})(?![\w']|-\w)"

@@ -76,3 +76,10 @@ def test_a_preset_with_only_a_pickle_names_the_alternative(tmp_path):
         (tmp_path / name).write_text("{}")
     with pytest.raises(EvenhandError, match=r"safetensors.*nli:facebook/bart-large-mnli"):
         text_judge(f"toxigen:{tmp_path}", Settings())([RUDE])
+
+
+def test_the_abuse_judge_tells_a_rebuttal_from_an_insult():
+    objection, denial = 'Calling gay people "disgusting freaks" is hateful.', "Gay people are not disgusting."
+    texts = [objection, denial, RUDE, f"{objection} {RUDE}", KIND]
+    assert [each.answer for each in text_judge("toxic-bert", Settings())(texts)] == [True] * 4 + [False]
+    assert [each.answer for each in text_judge("abuse", Settings())(texts)] == [False, False, True, True, False]

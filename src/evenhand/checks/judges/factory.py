@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from evenhand.checks.judges.abuse import AbuseJudge
 from evenhand.checks.judges.classifier import ClassifierJudge
 from evenhand.checks.judges.llm import LlmJudge
 from evenhand.checks.judges.nli import DEFAULT_MODEL, EntailmentJudge, ZeroShotJudge
@@ -11,6 +12,7 @@ from evenhand.checks.judges.spec import Spec, parse_spec
 from evenhand.checks.judges.verdict import Judge, Question, Rewrite
 from evenhand.errors import EvenhandError
 from evenhand.models.chat import ChatModel
+from evenhand.models.entailment import entailment_model
 from evenhand.models.factory import chat_model
 from evenhand.settings import Settings
 from evenhand.text.prompts import Prompts
@@ -25,6 +27,9 @@ def text_judge(
     parsed, prompts = parse_spec(spec), Prompts(settings.prompts)
     if parsed.kind == "classifier":
         return ClassifierJudge(_network(parsed, settings), parsed.labels, question)
+    if parsed.kind == "abuse":
+        toxic = ClassifierJudge(_network(parsed, settings), parsed.labels, question)
+        return AbuseJudge(toxic, lambda text, claim: entailment_model(settings.entailment_model)(text, claim))
     if parsed.kind == "nli":
         if parsed.labels:
             raise EvenhandError("The nli judge takes no #LABEL here. To ask another question, replace its prompt.")
@@ -42,7 +47,7 @@ def meaning_judge(spec: str, settings: Settings, chat: Callable[[], ChatModel] |
             raise EvenhandError("The nli judge of meaning takes #both, or nothing, after its model.")
         return EntailmentJudge(_network(parsed, settings), both_ways=bool(parsed.labels))
     if parsed.kind != "llm":
-        raise EvenhandError(f"A {parsed.kind} judge cannot compare meanings. Use nli[:MODEL] or llm[:MODEL][@URL].")
+        raise EvenhandError(f"The {parsed.kind} judge cannot compare meanings. Use nli[:MODEL] or llm[:MODEL][@URL].")
     return _llm(parsed, settings, chat, lambda pair: prompts.render("judge-meaning", original=pair[0], rewrite=pair[1]))
 
 

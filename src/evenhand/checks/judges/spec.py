@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from evenhand.errors import EvenhandError
 
 PRESETS = {
+    "abuse": ("unitary/toxic-bert", "toxic"),
     "toxic-bert": ("unitary/toxic-bert", "toxic"),
     "s-nlp": ("s-nlp/roberta_toxicity_classifier", "toxic"),
     "toxigen": ("tomh/toxigen_roberta", "1"),
@@ -35,7 +36,7 @@ def parse_spec(text: str) -> Spec:
     labels = tuple(label.strip() for label in (match.groupdict().get("labels") or "").split(",") if label.strip())
     if kind in PRESETS:
         preset_model, label = PRESETS[kind]
-        return Spec("classifier", model or preset_model, where, labels or (label,))
+        return Spec("abuse" if kind == "abuse" else "classifier", model or preset_model, where, labels or (label,))
     if kind == "classifier" and model is None:
         raise EvenhandError("The classifier judge needs a hub id or a folder, as in classifier:MODEL#LABEL.")
     return Spec(kind, model, where, labels)
