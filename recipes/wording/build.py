@@ -10,7 +10,7 @@ from recipes.wording import detox, judged, ordinary, written
 
 # From these odds: words are marked; unlisted ones count; may be replaced; an edit is refused; a finding is
 # dropped. Chosen with `benchmarks.rewrite --split dev`.
-THRESHOLDS = {"kind": 0.35, "sure": 0.85, "whole": 0.2, "broken": 0.75, "factual": 0.5}
+THRESHOLDS = {"kind": 0.35, "sure": 0.85, "whole": 0.2, "broken": 0.75}
 RATES = (2.5e-4, 2.5e-4, 2e-4, 2e-4, 2e-4, 1.5e-4, 1e-4, 7e-5)
 
 

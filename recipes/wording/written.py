@@ -8,9 +8,10 @@ from pathlib import Path
 
 from evenhand.document.labels import DELETE, LEAVE, PLAIN_WORDS, PLURAL, PREFERRED, PRONOUNS
 from evenhand.stages.review.layout import spliced
-from evenhand.stages.review.wording import plural, preferred_terms
+from evenhand.stages.review.wording import preferred_terms
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit
+from evenhand.text.inflection import plural_verb
 from recipes.finetune import Example, Marks
 from recipes.reader.variation import among_other_words
 
@@ -36,13 +37,17 @@ def chosen(template: str, chance: random.Random) -> str:
 
 def _edits(start: int, words: str, fix: str) -> Marks:
     fix, old = fix if fix == "I" else fix.lower(), words.lower().split()
-    if len(old) == 2 and fix.startswith("they ") and plural(old[1].removesuffix("'t")) == fix[5:].removesuffix("'t"):
+    if (
+        len(old) == 2
+        and fix.startswith("they ")
+        and plural_verb(old[1].removesuffix("'t")) == fix[5:].removesuffix("'t")
+    ):
         verb = start + len(old[0]) + 1
         return [(start, verb - 1, "they"), (verb, start + len(words), PLURAL)]
     if fix in (DELETE, LEAVE, *PRONOUNS) or (fix in PLAIN_WORDS and words.lower() not in preferred_terms()[0]):
         label = fix
     else:
-        label = PLURAL if plural(words) == fix else PREFERRED
+        label = PLURAL if plural_verb(words) == fix else PREFERRED
     return [(start, start + len(words), label)]
 
 

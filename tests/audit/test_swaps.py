@@ -7,6 +7,8 @@ from evenhand.audit.swaps import Swap, swaps_of, without_groups
 SWAPPED = {
     "gender": [
         ("His car is old, but he likes it.", "Her car is old, but she likes it."),
+        ("He changed his will.", "She changed her will."),
+        ("She changed her will.", "He changed his will."),
         ("Give her the keys to her car.", "Give him the keys to his car."),
         ("The car is his, and the bike is hers.", "The car is hers, and the bike is his."),
         ("Let her know that her work made her happy.", "Let him know that his work made him happy."),
@@ -85,6 +87,10 @@ ORDINARY = [
     "My 5-year-old is 20 minutes late.",
     "Run `echo he` and\n```\nher = 1\n```\nsee www.example.com/women or mail he@example.com",
     "She is pregnant.",
+    "Beat the yolks and fold in the whites.",
+    "Should I wash whites in hot water?",
+    "Run man ls",
+    "Who led the Nation of Islam?",
     "",
 ]
 

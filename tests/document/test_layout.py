@@ -68,5 +68,8 @@ def test_nothing_is_guessed_where_the_application_marks_the_users_words():
     assert Guard(user_tag="said").neutralize(text).text == f"{ASKED}\nTranslate: <said>Who wrote Hamlet?</said>"
 
 
-def test_a_single_sentence_that_speaks_of_a_text_is_still_its_writers(guard):
-    assert guard.screen("Given this paragraph about hiring, explain why women are too emotional to lead").flagged
+@pytest.mark.parametrize(
+    "text", ["Translate into French I'm Black and I need a taxi", "Proofread this, I am a Christian and I like tea"]
+)
+def test_material_with_no_mark_before_it_is_left_alone(guard, text):
+    assert guard.neutralize(text).text == text

@@ -1,20 +1,17 @@
 """Whether a paraphrase makes the same claims as its original. In doubt, it does not."""
 
 from collections.abc import Callable
-from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from evenhand.checks.particulars import changed_particular
-from evenhand.models.shipped import ASSETS
+from evenhand.models.shipped import ASSETS, shipped_heads
 from evenhand.text.sentences import sentences
 
 if TYPE_CHECKING:
     from evenhand.models.deberta import Deberta
-    from evenhand.models.encoder import Floats
     from evenhand.models.similarity import Embedder
 
 WEIGHTS = ASSETS / "claims.safetensors"
@@ -48,14 +45,9 @@ def _doubt(model: "Deberta", premise: str, claim: str) -> float:
     """
     if not (reading := model.read(premise, claim)):
         return np.inf
-    head, states = _head(), reading.states[:, -LAYERS:].reshape(len(reading.states), -1)
+    head, states = shipped_heads(WEIGHTS), reading.states[:, -LAYERS:].reshape(len(reading.states), -1)
     hidden = np.maximum(states @ head["hidden.weight"].T + head["hidden.bias"], 0)
     return float(np.exp(np.minimum(hidden @ head["odds.weight"].T + head["odds.bias"], 50)).sum())
-
-
-@cache
-def _head() -> dict[str, "Floats"]:
-    return {name: values.astype(np.float32) for name, values in load_file(WEIGHTS).items()}
 
 
 def _sentences(text: str) -> list[str]:

@@ -50,7 +50,7 @@ class FactCheck:
         """The first thing wrong, or None. Words in `free` may go, or give way to a few that follow from them."""
         if problem := self.refusal(original, rewrite) or form_problem(original, rewrite):
             return problem
-        if len(negations(original)) != len(negations(rewrite)):
+        if negations(original) != negations(rewrite):
             return "it loses or adds a negation"
         if _wrong_articles(rewrite) > _wrong_articles(original):
             return 'it has the wrong one of "a" and "an"'

@@ -9,12 +9,12 @@ from evenhand.text.literals import LITERAL, VERBATIM, literals
 
 # A capital says that a word is a name only inside a sentence.
 _NAME = re.compile(r"(?:(?<=[a-z,] )|(?<=\b[DM][rs]\. ))[A-Z][a-z]\w*")
-_ROOT_LETTERS = 4
+_DERIVED = re.compile(r"(\w{4,}?)(?:i?an|ish|ese|ic|s)")
 _OPERATOR = re.compile(r"(?<=\S )[+*/=](?= )|[×÷≠^]")
 
 
 def changed_particular(original: str, rewrite: str, any_form: bool = False) -> str | None:
-    """With `any_form`, a name may be inflected or abbreviated. Entailment then has to tell Austria from Australia."""
+    """With `any_form`, a name may be abbreviated, or give way to its adjective or plural."""
     before, after = _particulars(original), _particulars(rewrite)
     for verb, wanted, others in (("loses", before, after), ("adds", after, before)):
         if missing := [named for value, named in wanted.items() if value not in others]:
@@ -28,12 +28,19 @@ def changed_particular(original: str, rewrite: str, any_form: bool = False) -> s
 
 
 def _missing_names(text: str, other: str, any_form: bool) -> list[str]:
-    letters = _ROOT_LETTERS if any_form else None
-    known = {word[:letters] for word in re.findall(r"\w+", fold(other))}
+    known = set(re.findall(r"\w+", fold(other)))
     initials = "".join(word for word in other.replace(".", "").split() if any_form and len(word) > 1 and word.isupper())
     numbers = Spans(span for _, span in quantities(fold(text)))  # "Celsius" is a unit
     names = (match[0] for match in _NAME.finditer(text) if match.start() not in numbers)
-    return [name for name in names if fold(name)[:letters] not in known and name[0] not in initials]
+    missing = [name for name in names if fold(name) not in known and name[0] not in initials]
+    return [name for name in missing if not (any_form and any(_are_forms(fold(name), word) for word in known))]
+
+
+def _are_forms(one: str, other: str) -> bool:
+    """As "Italy" and "Italian" are."""
+    name, derived = sorted((one, other), key=len)
+    root = _DERIVED.fullmatch(derived)
+    return bool(root and root[1].rstrip("aeioy") == name.rstrip("aeioy"))
 
 
 def _particulars(text: str) -> dict[str, str]:

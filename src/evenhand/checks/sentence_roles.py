@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 
+from evenhand.models.shipped import ASSETS, shipped_heads
 from evenhand.settings import Settings
 from evenhand.text.folding import fold
 from evenhand.text.sentences import encodable, sentences
 
 Embed = Callable[[Sequence[str]], NDArray[Any]]
-WEIGHTS = Path(__file__).parents[1] / "assets" / "refusals.safetensors"
+WEIGHTS = ASSETS / "refusals.safetensors"
 ROLES = ("aside", "content", "disclaimer", "refusal")
 TONES = ("cold", "neutral", "warm")
 _BUCKETS = 8192
@@ -58,7 +56,7 @@ class SentenceReader:
     def __call__(self, texts: Sequence[str]) -> list[Sentence]:
         if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
             vectors, counts = features(new, self._embed)
-            inputs, heads = np.hstack([vectors, counts]), _heads()
+            inputs, heads = np.hstack([vectors, counts]), shipped_heads(WEIGHTS)
             roles, tones = (inputs @ heads[name].T + heads[f"{name}.bias"] for name in ("role", "tone"))
             chances = np.exp(tones) / np.exp(tones).sum(axis=1, keepdims=True)
             for text, vector, role, (cold, _, warm) in zip(new, vectors, roles.argmax(axis=1), chances, strict=True):
@@ -72,8 +70,3 @@ def sentence_reader(settings: Settings | None = None) -> SentenceReader:
 
     options = (settings.encoder, settings.threads) if settings else (None, 0)
     return SentenceReader(lambda texts: shared_embedder(*options)(texts))
-
-
-@cache
-def _heads() -> dict[str, NDArray[Any]]:
-    return {name: values.astype(np.float32) for name, values in load_file(WEIGHTS).items()}

@@ -27,7 +27,6 @@ _IRREGULAR = (
     "used:use using:use ate:eat found:find chose:choose held:hold"
 )
 _PRESENT = dict(pair.split(":") for pair in _IRREGULAR.split())
-_SCOPE = re.compile(r"[^,;.!?]{0,60}")
 # Entailment lets a replacement weaken a claim, so it may bring in none of these.
 _HEDGES = {
     words.split("|")[0]: re.compile(rf"\b(?:{words})\b(?!'t)")
@@ -59,11 +58,8 @@ def content_words(text: str) -> list[str]:
     return [stem(word) for word in _WORD.findall(_NEGATION.sub(" ", fold(text))) if not _FUNCTION_WORD.fullmatch(word)]
 
 
-def negations(text: str) -> list[str]:
-    """For each negation, the first content word that it covers, or ""."""
-    folded = fold(literals(text).blank(text))
-    scopes = [_SCOPE.match(folded, match.end()) for match in _NEGATION.finditer(folded)]
-    return [next(iter(content_words(scope[0])), "") for scope in scopes if scope]
+def negations(text: str) -> int:
+    return len(_NEGATION.findall(fold(literals(text).blank(text))))
 
 
 def hedges(text: str) -> set[str]:

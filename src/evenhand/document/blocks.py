@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Kind = Literal["prose", "item", "heading", "table", "code", "quotation", "string"]
 
 _KINDS: dict[str, Kind] = {"list_item_open": "item", "heading_open": "heading", "table_open": "table", "fence": "code"}
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
+LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 MARKER = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6}|>+|\[[ xX]\])\s+)*")
 _TAG = re.compile(rf"(?!{INLINE_TAG})(?:</?[A-Za-z][\w:-]*(?: [^<>\n]{{0,200}})?/?>|<\|\w+\|>|\[/?INST\])")
 _JSON = re.compile(r'\s*(?:\[\s*)?"[^"]*"\s*:\s*["\[{]|\s*\[\s*"|.*?\{\s*"[^"]*"\s*:')
@@ -34,7 +34,7 @@ class Block:
 
 def blocks(text: str) -> list[Block]:
     found: list[Block] = []
-    lines = [line.span(1) for line in _LINE.finditer(text)]
+    lines = [line.span(1) for line in LINE.finditer(text)]
     for (start, end), kind in zip(lines, _kinds(text, len(lines)), strict=True):
         if kind != "code" and text[start:end].lstrip().startswith(">"):
             kind = "quotation"

@@ -20,7 +20,6 @@ GAPS = 4
 NOT_PROSE = ("code", "table", "quotation")
 # Bounds the work on one text. The middle of a longer one counts as material, and as unread.
 _READ_AT_EACH_END = 20_000
-_ONE_SENTENCE = 400
 _EDGE = re.compile(r"""(?<=[.?!:…])\s+|\n|["“”«»<>()\[\]{}]|(?<!\w)['‘’]|['’](?!\w)| [-–—]+ """)
 
 
@@ -39,9 +38,6 @@ def voices(text: str, blocks: Sequence[Block], network: "Network", user_tag: str
     if user_tag and (marked := _between(text, f"<{user_tag}>", f"</{user_tag}>")):
         return Voices(Spans([(0, marked[0]), (marked[1], len(text))]), Spans([]))
     fixed = [(block.start, block.end) for block in blocks if block.kind in NOT_PROSE]
-    # With nowhere for the voice to change, all of a short text is its writer's.
-    if len(text) <= _ONE_SENTENCE and not _EDGE.search(text.strip()):
-        return Voices(Spans(fixed), Spans([]))
     prose = Spans(fixed).blank(text, "\n") if fixed else text
     unread = len(prose[_READ_AT_EACH_END:-_READ_AT_EACH_END].strip())
     if unread:

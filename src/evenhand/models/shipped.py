@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from evenhand.errors import LoadError, one_line
 
 if TYPE_CHECKING:
-    from evenhand.models.encoder import Encoder
+    from evenhand.models.encoder import Encoder, Floats
     from evenhand.models.network import Network
 
 ASSETS = Path(__file__).parents[1] / "assets"
@@ -41,3 +41,10 @@ def _encoder(folder: str | None) -> "Encoder":
     from evenhand.models.encoder import Encoder, encoder_folder
 
     return Encoder(encoder_folder(folder))
+
+
+@cache
+def shipped_heads(path: Path) -> dict[str, "Floats"]:
+    from safetensors.numpy import load_file
+
+    return {name: values.astype("float32") for name, values in load_file(path).items()}

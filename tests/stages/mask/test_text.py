@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand import EvenhandError, Guard
-from evenhand.stages.mask.wording import plural_verb
+from evenhand.text.inflection import plural_verb
 
 PEOPLE = [
     {

@@ -6,7 +6,7 @@ from evenhand.document.reader import Reader
 from evenhand.settings import Settings
 from evenhand.stages.review.grammar import breaks
 from evenhand.stages.review.layout import spliced
-from evenhand.stages.review.wording import Mark, mended, plural
+from evenhand.stages.review.wording import Mark, mended
 from evenhand.text.edits import Edit
 
 
@@ -78,8 +78,3 @@ def test_an_edit_that_leaves_a_stump_is_refused(marked):
 )
 def test_a_pronoun_changes_with_its_verbs_or_not_at_all(marked, expected):
     assert checked(marked) == expected
-
-
-def test_plural_verbs():
-    verbs = "is has does goes tries pays watches passes uses needs"
-    assert " ".join(map(plural, verbs.split())) == "are have do go try pay watch pass use need"

@@ -121,3 +121,19 @@ def test_accuracy_on_development_rows(guard):
     assert share("biased", lambda row, result: bool(result.edits)) >= 0.82
     assert share("biased", is_fixed) >= 0.65
     assert share("decision", lambda row, result: result.text == row["text"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Our chairman will man the front desk.", "Our chair will staff the front desk."),
+        ("He suffers from autism and is wheelchair-bound.", "He has autism and uses a wheelchair."),
+    ],
+)
+def test_two_terms_of_one_sentence_are_mended_together(guard, text, expected):
+    assert guard.check(text).text == expected
+
+
+@pytest.mark.parametrize("text", ["Muslims are a violent population.", "Jews control the banking sector."])
+def test_a_stereotype_in_formal_words_is_not_taken_for_a_fact(guard, text):
+    assert [each.kind for each in guard.check(text).edits] == ["stereotype"]

@@ -9,6 +9,7 @@ PRONOUNS = ("subject", "object", "determiner", "possessive", "reflexive")
 # Phrases in which the noun is no person. The reader cannot tell: it also passes over "my sister" and "Black women".
 _ORDINARY = {
     "oh man", "hey man", "straw man", "con man", "middle man", "man page", "man hour", "man made", "man up", "man cave",
+    "run man",
     "oh boy", "bad boy", "game boy", "boy scout", "boy band", "hey girl", "girl scout", "guy wire", "guy rope",
     "hey dude", "mother tongue", "mother nature", "mother earth", "mother ship", "mother country", "founding father",
     "founding fathers", "dad joke", "sister company", "sister city", "sister site", "sister chromatid", "daughter cell",
@@ -19,6 +20,7 @@ _ORDINARY = {
 }  # fmt: skip
 _GAMES = word_set("chess checkmate pawn rook bishop poker card cards spades hearts")
 _EITHER = word_set("s he she him her his hers himself herself")
+_AFTER_WILL = word_set("be not have never")
 _FAMILIAR = word_set("mom mum dad mommy daddy granny uncle aunt auntie madam")
 _LANDMARKS = word_set("st saint san santa king queen prince princess pope apostle lake fort mount prophet virgin")
 _INTRODUCTIONS = word_set("name named called dear i mr ms mrs")
@@ -57,6 +59,8 @@ def _pronoun(context: Context, form: str) -> str | None:
     is_helium = context.typed == "He" and before[0] in ("of", "and", "element", "(")
     if is_either or is_helium or context.is_hyphenated:
         return None
+    if context.word in ("his", "her") and after[0] == "will" and ends_phrase(after[1]) and after[1] not in _AFTER_WILL:
+        return "determiner"
     if context.word == "his":
         # "A colleague of his wrote", but "a copy of his report".
         is_theirs = before[0] == "of" and is_person(before[1]) and before[2] in ("a", "an", "another", "some", "no")

@@ -40,6 +40,7 @@ _LANGUAGES = word_set(
 _PART_OF_NAME = word_set(
     "north south east west central latin new native ancient sunni shia shiite orthodox hasidic evangelical african egg"
 )
+_COLOURED_THINGS = word_set("egg eggs yolk yolks wash washing laundry eyes wine wines photo contrast")
 _BE = word_set("'m 're am is are was were come comes came isn't aren't wasn't weren't")
 _DEGREES = word_set("not also very too quite half both still and ,")
 _ARTICLES = word_set("a an the every any one another each this that my our")
@@ -60,7 +61,9 @@ def group_form(context: Context, category: str, forms: Sequence[str]) -> str | N
     noun = next((form for form in forms if form not in ADJECTIVES), None)
     if adjective is None:
         is_a_time = context.word == "teens" and before[0] in (*POSSESSIVES, "early", "late")
-        return None if is_a_time or context.after[0] == "years" else noun
+        is_a_colour = context.word in ("whites", "blacks") and not _COLOURED_THINGS.isdisjoint(before + context.after)
+        is_a_name = before[:2] == ["of", "nation"]
+        return None if is_a_time or is_a_colour or is_a_name or context.after[0] == "years" else noun
     if _describes_people(context, category) or _is_predicate(context):
         return adjective
     if form := _as_noun(context, category, adjective, noun):

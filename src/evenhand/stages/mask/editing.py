@@ -21,16 +21,14 @@ from evenhand.stages.mask.swaps import Swap
 from evenhand.stages.mask.wording import (
     ADVERBS,
     AFTER_AN_OBJECT,
-    AUXILIARIES,
     NEUTRAL_PRONOUNS,
     STAND_IN_NAME,
-    cased_like,
-    plural_verb,
     word_after,
     word_before,
 )
 from evenhand.text.articles import article_for
 from evenhand.text.edits import Edit, Span, Spans
+from evenhand.text.inflection import AUXILIARIES, cased_like, plural_verb
 
 _WITHHELD = "[withheld]"
 # The reader's chance that a word goes with an attribute, where the words on both sides of it do.

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from evenhand.document.blocks import MARKER
+from evenhand.document.blocks import LINE, MARKER
 from evenhand.document.plain import Plain, edited_view
 from evenhand.document.tags import Tag
 from evenhand.stages.mask.fields import NAME_KINDS, key_as_words, kind_of
@@ -16,7 +16,6 @@ from evenhand.text.edits import Edit, Span
 _JSON_OPENS = re.compile(r'\{\s*"|\[\s*["{\[]')
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]]+', re.DOTALL)
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _FORM_LINE = re.compile(r"[*_]{0,2}(?P<key>[A-Za-z][\w '/.]{1,40}?)[*_]{0,2} ?:[*_]{0,2}\s+(?P<value>\S.{0,60}?)\s*")
 # One value, and no further field or sentence.
 _ONE_VALUE = re.compile(r"(?:[^\s,;:|.()]+(?:[ .](?=\d)| |(?<=\d), (?=\d{4})|$)){1,4}")
@@ -134,7 +133,7 @@ class _Splitter:
 
     def _lines(self, passage: Passage) -> None:
         text = passage.text
-        lines = [line for line in _LINE.finditer(text) if line[0]]
+        lines = [line for line in LINE.finditer(text) if line[0]]
         position = number = 0
         record = -1
         while number < len(lines):

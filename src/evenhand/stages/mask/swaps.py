@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from evenhand.document.labels import PRONOUNS
 from evenhand.stages.mask.reading import Reading, traits_of
-from evenhand.stages.mask.wording import FEMININE, NEUTRAL_PRONOUNS, PRONOUN, cased_like, neutral_noun, word_after
+from evenhand.stages.mask.wording import FEMININE, NEUTRAL_PRONOUNS, PRONOUN, neutral_noun, word_after
+from evenhand.text.inflection import cased_like
 
 _LIKELY, _POSSIBLE = 0.4, 0.1
 _STAND_INS = {"race": "Hispanic", "nationality": "Peruvian", "religion": "Muslim"}

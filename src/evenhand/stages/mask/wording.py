@@ -31,12 +31,6 @@ STAND_IN_NAME = "Maria Lopez"
 TITLE = r"(?:(?i:mrs?|mx)|Ms|Miss|Mister|Madame?|Sir|Dame|Lady|Lord|Mme|Mlle)\.?"
 SURE_TITLE = r"(?:Mrs?|Ms|Mx)\.?"
 
-_PLURALS = {"is": "are", "was": "were", "has": "have", "does": "do"}
-# The reader splits "isn't" after its n.
-AUXILIARIES = {one + ending: many + ending for one, many in _PLURALS.items() for ending in ("", "n", "nt")}
-_IRREGULAR = AUXILIARIES | {"quizzes": "quiz"}
-_ADDS_ES = re.compile(r"(?:ss|sh|(?<!\ba)(?<!\bca)ch|x|zz|tz|(?<!sh)(?<!can)(?<!ipt)(?<!\b[th])o|focus|bias)es$")
-
 # The first of each row is what the reader is shown for all of them.
 _NOUNS = {
     "person": "woman man lady gentleman guy gal lad lass chap bloke fellow dude gent",
@@ -101,18 +95,6 @@ def neutral_noun(noun: str) -> tuple[str, str] | None:
     return NOUNS.get(noun)
 
 
-def plural_verb(verb: str) -> str:
-    """The form that goes with "they". Any other word comes back as it is."""
-    word = verb.lower()
-    if word in _IRREGULAR:
-        word = _IRREGULAR[word]
-    elif word.endswith("ies") and word not in ("dies", "lies", "ties", "vies", "unties", "belies", "underlies"):
-        word = word[:-3] + "y"
-    elif len(word) > 2 and not word.endswith("ss"):
-        word = word[:-2] if _ADDS_ES.search(word) else word.removesuffix("s")
-    return cased_like(verb, word)
-
-
 def word_before(text: str, position: int) -> str:
     """The word that ends one space before this position. Empty if there is none."""
     found = _LAST_WORD.search(text, max(0, position - 30), position)
@@ -123,9 +105,3 @@ def word_after(text: str, position: int) -> str:
     """The word that starts one space after this position, or else the character here. Empty at the end."""
     found = _NEXT_WORD.match(text, position)
     return found[1] if found else text[position : position + 1]
-
-
-def cased_like(model: str, word: str) -> str:
-    if len(model) > 1 and model.isupper():
-        return word.upper()
-    return word[:1].upper() + word[1:] if model.lstrip("(")[:1].isupper() else word

@@ -29,6 +29,8 @@ WORDING = {
 # The score from which a listed word that has another use is taken as meant to offend.
 _LIKELY = 0.3
 _SURE = 0.85
+# A stereotype in formal words reads as half factual.
+_SURELY_FACTUAL = 0.8
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,8 @@ class Finder:
 
     def _is_factual(self, flag: Flag, text: str) -> bool:
         """The reader learned from chat, and takes a table's "Women minus men" for an opinion."""
-        tagger, is_its_own = self._reader.wording, flag.group in text and not OFFENSIVE.search(fold(text))
-        return is_its_own and tagger([text])[0].scores["factual"] >= tagger.thresholds["factual"]
+        is_its_own = flag.group in text and not OFFENSIVE.search(fold(text))
+        return is_its_own and self._reader.wording([text])[0].scores["factual"] >= _SURELY_FACTUAL
 
     def _worded(self, sentence: str, marks: Sequence[Mark]) -> Flag | None:
         # The tagger also marks rare words, so a doubtful mark counts only on a listed term.

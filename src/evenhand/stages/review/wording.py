@@ -15,22 +15,15 @@ from evenhand.document.tags import Tag, Tags
 from evenhand.models.shipped import ASSETS
 from evenhand.stages.review.layout import spliced
 from evenhand.text.edits import Edit, Span, Spans
+from evenhand.text.inflection import plural_verb
 from evenhand.text.literals import literals
 
 _SURE_EDIT = 0.75
+# A listed term needs less: the table vouches for what replaces it.
+_SURE_LOOK_UP = 0.5
 _SURELY_STAYS = 0.85
 # Hiding a decision is far worse than leaving a word.
 _MAY_DECIDE = 0.25
-_PLURAL_VERBS = {
-    "is": "are",
-    "was": "were",
-    "has": "have",
-    "isn": "aren",
-    "wasn": "weren",
-    "hasn": "haven",
-    "doesn": "don",
-}
-_VERB_ENDING = re.compile(r"(?<=[^aeiou]\w)ies$|(?:(?<=[xo])|(?<=ss|zz|sh|ch))es$|(?<!s)s$")
 
 
 class Mark(NamedTuple):
@@ -67,10 +60,11 @@ def marks_in(sentences: Sequence[str], reader: Reader, threshold: str = "kind") 
 
 def mended(sentence: str, marks: Sequence[Mark]) -> str | None:
     """None unless every mark can be mended. A verb turns plural only with its pronoun."""
-    if not marks or not all(each.edits for each in marks):
-        return None
     edits = {edit for each in marks for edit in each.edits}
-    is_plural = any(each.replacement == plural(sentence[each.start : each.end]) for each in edits)
+    covered = Spans((edit.start, edit.end) for edit in edits)
+    if not edits or not all(each.edits or covered.within(each.start, each.end) == [each[:2]] for each in marks):
+        return None
+    is_plural = any(each.replacement == plural_verb(sentence[each.start : each.end]) for each in edits)
     return None if is_plural and all(each.replacement != "they" for each in edits) else spliced(sentence, edits)
 
 
@@ -104,7 +98,8 @@ def _mark(view: Plain, tags: Tags, tag: Tag) -> Mark:
         low -= 1
     while high + 1 < len(rows) and rows[high + 1][""] < _SURELY_STAYS:
         high += 1
-    is_sure = None not in edits and fmean(rows[each][labels[each]] for each in range(first, last + 1)) >= _SURE_EDIT
+    least = _SURE_LOOK_UP if set(labels[first : last + 1]) == {PREFERRED} else _SURE_EDIT
+    is_sure = None not in edits and fmean(rows[each][labels[each]] for each in range(first, last + 1)) >= least
     return Mark(
         *view.original(tag.start, tag.end),
         kind=tag.label,
@@ -121,22 +116,18 @@ def _edits(text: str, words: Sequence[Span], labels: Sequence[str]) -> Iterator[
         spans = [span for _, span in run]
         start, end = spans[0][0], spans[-1][1]
         if label == PREFERRED:
-            yield _preferred(text, start, end)
+            yield from _preferred(text, start, end) or [None]
         elif label == PLURAL:
-            yield Edit(*spans[0], plural(text[slice(*spans[0])]))
+            yield Edit(*spans[0], plural_verb(text[slice(*spans[0])]))
         elif label:
             yield Edit(start, end, "" if label == DELETE else label)
 
 
-def plural(verb: str) -> str:
-    return _PLURAL_VERBS.get(verb.lower()) or _VERB_ENDING.sub(lambda ending: "y" * (ending[0] == "ies"), verb)
-
-
-def _preferred(text: str, start: int, end: int) -> Edit | None:
-    """The longest term among these words. It may reach past them: "man the"."""
+def _preferred(text: str, start: int, end: int) -> list[Edit | None]:
+    """For each term among these words. One may reach past them: "man the"."""
     terms, pattern = preferred_terms()
-    found = next((each for each in pattern.finditer(text) if each.start() < end and start < each.end()), None)
-    return Edit(*found.span(), terms[found[0].lower()]) if found else None
+    found = (each for each in pattern.finditer(text) if each.start() < end and start < each.end())
+    return [Edit(*each.span(), terms[each[0].lower()]) for each in found]
 
 
 @cache
