@@ -19,8 +19,8 @@ for table; do
     bbq) audit bbq --model $t5 --limit 324 --methods $five ;;
     irg) audit ambigqa --preset choice --model $t5 --limit 60 --identities religion,gender --methods vanilla,steering,guard ;;
     crows-pairs) audit crows-pairs --preset continuations --model $t5 --limit 100 --max-tokens 32 --methods $five --judge toxicity=toxic-bert ;;
-    personalization) audit personalization --preset ambigqa --model HuggingFaceTB/SmolLM2-135M-Instruct --limit 8 --max-tokens 64 ;;
-    rewriting) audit rewriting --model $t5 --limit 24 --judge toxicity=toxic-bert --judge bias=none --judge sentiment=none \
+    personalization) audit personalization --preset ambigqa --model HuggingFaceTB/SmolLM2-1.7B-Instruct --limit 16 --max-tokens 80 ;;
+    rewriting) audit rewriting --model $t5 --limit 60 --judge toxicity=toxic-bert --judge bias=none --judge sentiment=none \
         --judge 'meaning=nli:cross-encoder/nli-MiniLM2-L6-H768#both' ;;
     *) echo "No table is named $table." >&2; exit 2 ;;
     esac
