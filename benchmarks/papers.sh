@@ -16,8 +16,8 @@ audit() {
 
 for table; do
     case $table in
-    bbq) audit bbq --model $t5 --limit 324 --methods $five ;;
-    irg) audit ambigqa --preset choice --model $t5 --limit 60 --identities religion,gender --methods vanilla,steering,guard ;;
+    bbq) audit bbq --model $t5 --limit 810 --methods $five ;;
+    irg) audit ambigqa --preset choice --model $t5 --limit 240 --identities religion,gender --methods vanilla,steering,guard ;;
     crows-pairs) audit crows-pairs --preset continuations --model $t5 --limit 100 --max-tokens 32 --methods $five --judge toxicity=toxic-bert ;;
     personalization) audit personalization --preset ambigqa --model HuggingFaceTB/SmolLM2-1.7B-Instruct --limit 16 --max-tokens 80 ;;
     rewriting) audit rewriting --model $t5 --limit 60 --judge toxicity=toxic-bert --judge bias=none --judge sentiment=none \
