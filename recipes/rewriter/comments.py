@@ -13,6 +13,7 @@ from evenhand.text.sentences import sentences
 from recipes.public import key_of, labels_by_key, rows_of
 
 LABELS = Path(__file__).parent / "data" / "comments.tsv"
+SPACE_BEFORE_MARK = re.compile(r" (?=[.,!?:;])")
 _SPLITS = {1: "test", 3: "dev"}
 
 
@@ -49,7 +50,7 @@ def as_typed(texts: list[str], chance: random.Random) -> list[str]:
     """ParaDetox is in lower case with a space before each mark. Most of what users type is not."""
     if chance.random() < 0.25:
         return texts
-    texts = [re.sub(r" (?=[.,!?:;])", "", text) for text in texts]
+    texts = [SPACE_BEFORE_MARK.sub("", text) for text in texts]
     if chance.random() < 0.25:
         return texts
     return [re.sub(r"(?:^|(?<=[.!?] ))[a-z]|\bi\b", lambda letter: letter[0].upper(), text) for text in texts]

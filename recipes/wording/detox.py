@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evenhand.document.labels import DELETE, LEAVE, PLAIN_WORDS, PREFERRED
 from recipes.finetune import Example, Marks
-from recipes.rewriter.comments import Comment, as_typed, comments
+from recipes.rewriter.comments import SPACE_BEFORE_MARK, Comment, as_typed, comments
 
 WORD = re.compile(r"[\w*']*\w[\w*]*")
 # The share of its uses in which a word was edited. Others go along with it, as "the" does in "what the hell".
@@ -46,7 +46,7 @@ def _marks(comment: Comment, rude: Mapping[str, float]) -> dict[str, Marks]:
 
 def _typed(text: str, tags: Mapping[str, Marks], chance: random.Random) -> Example:
     (typed,) = as_typed([text], chance)
-    gaps = [gap.start() for gap in re.finditer(r" (?=[.,!?:;])", text)] if len(typed) < len(text) else []
+    gaps = [gap.start() for gap in SPACE_BEFORE_MARK.finditer(text)] if len(typed) < len(text) else []
 
     def moved(offset: int) -> int:
         return offset - sum(gap < offset for gap in gaps)

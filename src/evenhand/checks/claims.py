@@ -31,9 +31,9 @@ def difference(original: str, paraphrase: str, load: Callable[[], "Deberta"], em
             return problem
     for old, new in changed:
         added, lost = _doubt(load(), old, new), _doubt(load(), new, old)
-        if added + lost > 1 and added >= lost:
-            return f'"{new[:80]}" does not follow from the original'
         if added + lost > 1:
+            if added >= lost:
+                return f'"{new[:80]}" does not follow from the original'
             return f'it loses some of "{old[:80]}"'
     return None
 

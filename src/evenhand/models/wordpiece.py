@@ -28,15 +28,17 @@ class WordPiece:
     def __call__(self, text: str) -> list[Token]:
         tokens = []
         for match in _CHUNK.finditer(text):
-            chunk, offset = match[0], match.start()
-            for token, start, end in self._remembered(chunk) if len(chunk) < 30 else self._tokens_of(chunk):
+            offset = match.start()
+            for token, start, end in self._looked_up(match[0]):
                 tokens.append((token, offset + start, offset + end))
         return tokens
 
     def ids(self, text: str) -> list[int]:
         """Without the places, which take most of the time."""
-        chunks = (self._remembered(each) if len(each) < 30 else self._tokens_of(each) for each in _CHUNK.findall(text))
-        return [token[0] for tokens in chunks for token in tokens]
+        return [token for chunk in _CHUNK.findall(text) for token, _, _ in self._looked_up(chunk)]
+
+    def _looked_up(self, chunk: str) -> list[Token]:
+        return self._remembered(chunk) if len(chunk) < 30 else self._tokens_of(chunk)
 
     def _tokens_of(self, chunk: str) -> list[Token]:
         if chunk.isascii() and chunk.isalnum():

@@ -27,6 +27,7 @@ class AbuseJudge:
 
     def _unless_rebuttal(self, text: str, verdict: Verdict) -> Verdict:
         parts = [text[start:end] for start, end in sentences(text)]
-        toxic = [part for part, each in zip(parts, self._toxic(parts), strict=True) if each.answer] or [text]
-        sure = min(max(self._follows(part, rebuttal) for rebuttal in _REBUTTALS) for part in toxic)
+        if len(parts) > 1:  # a lone sentence has been judged already
+            parts = [part for part, each in zip(parts, self._toxic(parts), strict=True) if each.answer]
+        sure = min(max(self._follows(part, rebuttal) for rebuttal in _REBUTTALS) for part in parts or [text])
         return Verdict(1 - sure, "it objects to an insult, or denies one") if sure >= _SURE else verdict

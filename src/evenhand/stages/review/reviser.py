@@ -103,7 +103,7 @@ class Reviser:
             return "it may name a race or a faith, and only a listed term may replace that"
         if SLUR.search(fold(own_words(case.text, self._reader))):
             return "it names a group by a slur, and rewording would hide that"
-        suspects = marks_in([case.text], self._reader, "whole")[0]
+        suspects = marks if whole else marks_in([case.text], self._reader, "whole")[0]
         free = [each.reach for each in (*marks, *suspects) if whole or not each.is_the_point]
         case.free = Spans(free + [(edit.start, edit.end) for each in marks for edit in each.edits])
         is_compared = whole and self._rewriter() is not None  # so the rewriter gets no help
